@@ -1,0 +1,4 @@
+pub mod host;
+pub mod opencode;
+pub mod permission;
+pub mod source;
