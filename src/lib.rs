@@ -1,4 +1,8 @@
 pub mod host;
 pub mod opencode;
 pub mod permission;
+pub mod probe;
+pub mod rules;
+pub mod settings;
 pub mod source;
+pub mod words;

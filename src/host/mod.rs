@@ -11,6 +11,7 @@ pub mod git;
 mod git_tree;
 mod overlay;
 pub mod path;
+pub mod shell;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -118,9 +119,9 @@ impl Host {
         if reach == Reach::Machine {
             return self.clone();
         }
-        let project = self.repository(&self.cwd).unwrap_or_else(|| self.cwd.clone());
+
         let hide_ignored = reach == Reach::Project && !matches!(self.base, Base::Git(_));
-        let fence = Fence::new(project, self.config_dir.clone(), hide_ignored);
+        let fence = Fence::new(self.project(), self.config_dir.clone(), hide_ignored);
         Self { reach, home: UNKNOWN_HOME.into(), env: Arc::default(), fence: Some(Arc::new(fence)), ..self.clone() }
     }
 
@@ -167,6 +168,11 @@ impl Host {
         let git = self.git_folder(top)?;
         let has = |name: &str| self.unfenced().kind(&git.join(name)).is_some();
         (has("HEAD") && (has("commondir") || (has("objects") && has("refs")))).then(|| top.to_owned())
+    }
+
+    /// The top of the repository around the working directory, or without one that directory.
+    pub fn project(&self) -> PathBuf {
+        self.repository(&self.cwd).unwrap_or_else(|| self.cwd.clone())
     }
 
     /// Where the repository at `top` keeps its `HEAD` and index.

@@ -71,3 +71,8 @@ impl Host {
         }
     }
 }
+
+/// A path for JSON, also when it is not UTF-8.
+pub fn serialize<S: serde::Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&path.to_string_lossy())
+}

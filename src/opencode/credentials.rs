@@ -86,12 +86,6 @@ impl Setup {
                 _ => reads_auth_file = !imported,
             }
         }
-        let in_dot_env = |name: &&&str| {
-            let text = self.host.read_text(&self.host.cwd.join(".env")).unwrap_or_default();
-            text.lines().any(|line| {
-                line.trim_start_matches("export ").split('=').next().is_some_and(|key| key.trim() == **name)
-            })
-        };
         Credential::Missing(match entry.map(|entry| entry.kind) {
             Some(None) => Some(Hint::EntryWithoutType),
             Some(Some(_)) if reads_auth_file => return Credential::Stored,
@@ -100,8 +94,17 @@ impl Setup {
                 .iter()
                 .find(|name| self.host.raw_variable(name).is_some())
                 .map(|name| Hint::EmptyVariable((*name).to_owned())))
-            .or_else(|| variables.iter().find(in_dot_env).map(|name| Hint::DotEnv((*name).to_owned()))),
+            .or_else(|| {
+                variables.iter().find(|name| self.is_in_dot_env(name)).map(|name| Hint::DotEnv((*name).to_owned()))
+            }),
         })
+    }
+
+    /// Whether the project's `.env`, which opencode does not read, sets a variable.
+    pub fn is_in_dot_env(&self, name: &str) -> bool {
+        let text = self.host.read_text(&self.host.cwd.join(".env")).unwrap_or_default();
+        text.lines()
+            .any(|line| line.trim_start_matches("export ").split('=').next().is_some_and(|key| key.trim() == name))
     }
 
     /// The key that opencode would send. Only `check --deep` asks for it.

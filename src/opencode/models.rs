@@ -5,7 +5,8 @@ use super::{Setup, Version};
 use crate::source::{Node, Span};
 
 /// The providers whose local server 2.x asks for its models, and their usual ports.
-pub const DISCOVERED: [(&str, u16); 3] = [("ollama", 11434), ("lmstudio", 1234), ("vllm", 8000)];
+pub const DISCOVERED: [(&str, u16); 3] = [("ollama", OLLAMA_PORT), ("lmstudio", 1234), ("vllm", 8000)];
+pub const OLLAMA_PORT: u16 = 11434;
 /// The provider with the free hosted models.
 pub const HOSTED: &str = "opencode";
 
@@ -32,6 +33,27 @@ impl<'a> Provider<'a> {
 
     pub fn address(&self) -> Option<&'a Node> {
         self.setting("baseURL").or_else(|| self.entry.get("api"))
+    }
+
+    /// The address, if it is a web address.
+    pub fn url(&self) -> Option<url::Url> {
+        web_address(self.address()?.as_str()?)
+    }
+
+    pub fn looks_like_ollama(&self) -> bool {
+        self.url()
+            .is_some_and(|url| url.port() == Some(OLLAMA_PORT) || (self.id.contains("ollama") && url.port().is_some()))
+    }
+
+    /// Whether code sent to `url` is meant to stay with the user.
+    pub fn runs_models_locally(&self, url: &url::Url) -> bool {
+        is_local(url)
+            || self.looks_like_ollama()
+            || matches!(url.host(), Some(url::Host::Ipv4(address)) if address.is_private())
+    }
+
+    pub fn headers(&self) -> Option<&'a Node> {
+        self.setting("headers").or(self.entry.get("headers"))
     }
 
     pub fn package(&self) -> Option<&'a str> {
@@ -105,6 +127,39 @@ pub enum Reason {
     Blacklisted(Span),
     NotWhitelisted(Span),
     NotFree,
+}
+
+impl Reason {
+    /// Completes "it is not listed, because …".
+    pub fn describe(&self, setup: &Setup, provider: &str) -> String {
+        match self {
+            Self::NoProviderNamed => "it names no provider".to_owned(),
+            Self::UnknownProvider => format!("nothing declares the provider `{provider}`"),
+            Self::NotAllowed(list) => match setup.sources.way_to(*list).first().map(|(key, _)| key.as_str()) {
+                Some("enabled_providers") => format!("`enabled_providers` does not name `{provider}`"),
+                Some("disabled_providers") => format!("`disabled_providers` names `{provider}`"),
+                _ => format!("a policy denies `{provider}`"),
+            },
+            Self::NoCredential(None) => format!("there is no key for `{provider}`"),
+            Self::NoCredential(Some(Hint::EmptyVariable(name))) => format!("`{name}` is empty"),
+            Self::NoCredential(Some(Hint::DotEnv(name))) => {
+                format!("`{name}` is only in `.env`, which opencode does not read")
+            }
+            Self::NoCredential(Some(Hint::EntryWithoutType)) => {
+                format!("the entry for `{provider}` in `auth.json` has no `type`")
+            }
+            Self::NoCredential(Some(Hint::AuthFileOnly)) => {
+                format!("the key for `{provider}` is only in `auth.json`, which 2.x does not read")
+            }
+            Self::Undeclared => format!("`{provider}` has no such model"),
+            Self::Deprecated => "it is deprecated".to_owned(),
+            Self::Alpha => "its status is `alpha`".to_owned(),
+            Self::Disabled => "it is disabled".to_owned(),
+            Self::Blacklisted(_) => "the `blacklist` names it".to_owned(),
+            Self::NotWhitelisted(_) => "the `whitelist` does not name it".to_owned(),
+            Self::NotFree => format!("it is not free, and there is no key for `{provider}`"),
+        }
+    }
 }
 
 impl Setup {
@@ -226,6 +281,10 @@ impl Setup {
     }
 }
 
+pub fn web_address(text: &str) -> Option<url::Url> {
+    url::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
 /// Whether a host name stays on this machine, or on the one that runs this container.
 pub fn is_local(url: &url::Url) -> bool {
     is_loopback(url) || url.host_str() == Some("host.docker.internal")
@@ -238,4 +297,9 @@ pub fn is_loopback(url: &url::Url) -> bool {
         Some(url::Host::Ipv6(address)) => address.is_loopback(),
         None => false,
     }
+}
+
+/// A `limit.output` that leaves most of the context to the conversation.
+pub fn output_limit(context: u64) -> u64 {
+    (context / 4).min(16_384)
 }

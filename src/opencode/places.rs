@@ -59,6 +59,11 @@ impl Places {
         path::upward(&self.cwd).take_while(move |folder| folder.starts_with(top))
     }
 
+    /// Where ocdoctor puts a key: outside the global folder, which people often keep in a repository.
+    pub fn key_file(&self, name: &str) -> PathBuf {
+        self.home.join(".secrets").join(format!("opencode-{name}-key"))
+    }
+
     /// The macOS profiles that may hold managed settings. The first that exists counts.
     pub(super) fn profiles(host: &Host) -> Vec<PathBuf> {
         let folder = Path::new("/Library/Managed Preferences");

@@ -67,3 +67,11 @@ impl Setup {
         plugins
     }
 }
+
+/// Whether a script surely lacks what 2.x needs. One that hands on another module's export is not judged.
+pub fn is_for_v1_only(setup: &Setup, script: &Path) -> bool {
+    setup
+        .host
+        .read_text(script)
+        .is_ok_and(|text| !["setup", "effect", "default } from", "export *"].iter().any(|word| text.contains(word)))
+}

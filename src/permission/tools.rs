@@ -46,3 +46,19 @@ pub fn built_in(version: Version) -> Vec<&'static str> {
 pub fn mcp_patterns(setup: &Setup) -> Vec<String> {
     setup.mcp_servers().map(|server| server.tool_name("") + "*").collect()
 }
+
+/// A call in words, as the subject of a sentence.
+pub fn describe(version: Version, tool: &str, text: &str) -> String {
+    match (tool, subject(version, tool)) {
+        ("*", _) => "any other tool".to_owned(),
+        (_, Subject::Command) => format!("`{text}`"),
+        (_, Subject::Nothing) => format!("the tool `{tool}`"),
+        ("read", _) => format!("reading `{text}`"),
+        ("edit", _) => format!("editing `{text}`"),
+        ("skill", _) => format!("the skill `{text}`"),
+        (_, Subject::Folder) => format!("the outside folder `{}`", text.strip_suffix("/*").unwrap_or(text)),
+        (_, Subject::Address) => format!("fetching `{text}`"),
+        _ if tool == version.names().delegate => format!("delegating to `{text}`"),
+        _ => format!("`{tool}` for `{text}`"),
+    }
+}

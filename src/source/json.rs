@@ -124,3 +124,21 @@ pub fn escaped(text: &str) -> String {
     let quoted = quoted(text);
     quoted[1..quoted.len() - 1].to_owned()
 }
+
+/// A value on one line, spaced as people write it.
+pub fn inline(value: &serde_json::Value) -> String {
+    match value {
+        serde_json::Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        serde_json::Value::Object(members) if !members.is_empty() => {
+            format!(
+                "{{ {} }}",
+                members
+                    .iter()
+                    .map(|(key, item)| format!("{}: {}", quoted(key), inline(item)))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        }
+        other => other.to_string(),
+    }
+}
