@@ -68,6 +68,15 @@ impl GitTree {
         Ok(Self { top, listing, records, has_links: OnceLock::new(), blobs })
     }
 
+    /// What stands before `mark` in each path that holds it. Every path ends in a NUL.
+    pub fn folders_before(&self, mark: &str) -> Vec<String> {
+        let each = memchr::memmem::find_iter(&self.listing, mark).filter_map(|at| {
+            let record = self.records.get(self.records.partition_point(|record| record.path.end < at))?;
+            Some(String::from_utf8_lossy(self.listing.get(record.path.start..at)?).into_owned())
+        });
+        each.collect()
+    }
+
     /// Whether `path` is a working file, and so is answered from here.
     pub(super) fn covers(&self, path: &Path) -> bool {
         path.strip_prefix(&self.top).is_ok_and(|rest| !rest.starts_with(".git"))

@@ -52,6 +52,8 @@ pub struct Host {
     pub reach: Reach,
     /// Stands in for opencode's global folder.
     pub config_dir: Option<PathBuf>,
+    /// Where files are copied before they are changed. `None` without a home directory.
+    pub backups: Option<PathBuf>,
     env: Arc<BTreeMap<String, String>>,
     base: Base,
     overlay: Arc<Overlay>,
@@ -75,6 +77,8 @@ impl Host {
         let home = std::env::home_dir().unwrap_or_else(|| UNKNOWN_HOME.into());
         let mut host = Self::imaginary(os, home, cwd).with_variables(variables);
         host.base = Base::Disk;
+        let is_placed = host.home != Path::new(UNKNOWN_HOME) || host.variable("XDG_STATE_HOME").is_some();
+        host.backups = is_placed.then(|| host.xdg("XDG_STATE_HOME", ".local/state").join("ocdoctor").join("backups"));
         Ok(host)
     }
 
@@ -86,6 +90,7 @@ impl Host {
             cwd: cwd.into(),
             reach: Reach::Machine,
             config_dir: None,
+            backups: None,
             env: Arc::default(),
             base: Base::Nothing,
             overlay: Arc::default(),
@@ -105,6 +110,12 @@ impl Host {
     #[must_use]
     pub fn with_overlay(&self, overlay: Overlay) -> Self {
         Self { overlay: Arc::new(overlay), ..self.clone() }
+    }
+
+    /// The same machine, with another working directory.
+    #[must_use]
+    pub fn in_folder(&self, folder: &Path) -> Self {
+        Self { cwd: folder.to_owned(), ..self.clone() }
     }
 
     /// The same machine with a git tree or index in place of the repository's working files.
@@ -185,7 +196,9 @@ impl Host {
         Some(self.resolve(top, pointer.strip_prefix("gitdir:")?.trim()))
     }
 
-    fn unfenced(&self) -> Self {
+    /// The same machine, with nothing hidden.
+    #[must_use]
+    pub fn unfenced(&self) -> Self {
         Self { fence: None, ..self.clone() }
     }
 }

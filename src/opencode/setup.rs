@@ -9,7 +9,7 @@ use super::skills::Skills;
 use super::{Agent, Document, Effect, Permissions, Places, Problem, Rule, Scope, Version, v1, v2, wildcard};
 use crate::host::{Host, path};
 use crate::source::substitute::Outcome;
-use crate::source::{FileId, Node, Object, Origin, Sources, Span};
+use crate::source::{Encoding, FileId, Node, Object, Origin, Source, Sources, Span};
 
 /// What a file is to opencode, going by its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,6 +146,14 @@ impl Setup {
 
     pub fn scope(&self, file: FileId) -> Scope {
         self.roles.get(file.0 as usize).map_or(Scope::Environment, |role| role.1)
+    }
+
+    /// Whether a source is a file of the user's own that can be written back without loss.
+    pub fn is_editable(&self, file: FileId) -> bool {
+        let is_text = |source: &Source| {
+            source.path().is_some() && !matches!(source.encoding, Encoding::Lossy | Encoding::Converted)
+        };
+        self.sources.get(file).is_some_and(is_text) && self.scope(file) != Scope::Managed
     }
 
     /// The layers that are JSON, as opposed to markdown.

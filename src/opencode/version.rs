@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::source::Node;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 #[serde(into = "u8", try_from = "u8")]
 pub enum Version {
@@ -41,6 +43,24 @@ impl Version {
             Self::V1 => Self::V2,
             Self::V2 => Self::V1,
         }
+    }
+
+    /// The version in whose own spelling a config or front matter is. A plural key over 1.x's contents is a slip.
+    pub fn of_spelling(tree: &Node) -> Self {
+        let has_rule_list = |entry: &Node| entry.items_of("permissions").iter().any(Node::is_object);
+        let has = |version: Self| {
+            let names = version.names();
+            [names.providers, names.agents, names.commands, names.plugins].iter().any(|key| tree.get(key).is_some())
+        };
+        let entries = || tree.members_of("providers").chain(tree.members_of("agents")).map(|(_, entry)| entry);
+        let old_keys = ["npm", "options", "prompt", "permission", "tools"];
+        let has_old = has(Self::V1)
+            || tree.get("permission").is_some()
+            || entries().any(|entry| old_keys.iter().any(|key| entry.get(key).is_some()));
+        let has_new = has(Self::V2)
+            || tree.get("policies").is_some()
+            || tree.at(&["mcp", "servers"]).is_some_and(|servers| servers.get("type").is_none());
+        if has_rule_list(tree) || entries().any(has_rule_list) || (has_new && !has_old) { Self::V2 } else { Self::V1 }
     }
 
     pub fn names(self) -> &'static Names {

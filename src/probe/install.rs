@@ -1,7 +1,7 @@
 //! Where opencode is installed, and which release it is.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -16,6 +16,9 @@ pub struct Install {
     pub off_path: Vec<Program>,
     /// The desktop app or a container launcher, if there is one.
     pub other_way: Option<&'static str>,
+    /// How long `--version` took.
+    #[serde(skip)]
+    pub waited: Duration,
 }
 
 #[derive(Clone, Serialize)]
@@ -154,14 +157,16 @@ impl Install {
         } else {
             has_launcher.then_some("the opencode-docker launcher")
         };
-        Self { on_path, off_path, other_way }
+        Self { on_path, off_path, other_way, waited: Duration::ZERO }
     }
 
     /// Starts the program for its release, if that could not be read.
     #[must_use]
-    pub fn completed(mut self, host: &Host, deadline: Instant) -> Self {
+    pub fn completed(mut self, host: &Host) -> Self {
+        let started = Instant::now();
         if let Some(program) = self.on_path.first_mut().filter(|program| program.release.is_none()) {
-            program.release = ask_release(host, &program.path, deadline);
+            program.release = ask_release(host, &program.path, started + super::PATIENCE.mul_f32(0.7));
+            self.waited = started.elapsed();
         }
         self
     }

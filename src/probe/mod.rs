@@ -35,7 +35,7 @@ pub struct Facts {
 }
 
 /// Runs `each` on every item at the same time.
-fn side_by_side<T: Send, U: Send>(items: impl IntoIterator<Item = T>, each: impl Fn(T) -> U + Sync) -> Vec<U> {
+pub fn side_by_side<T: Send, U: Send>(items: impl IntoIterator<Item = T>, each: impl Fn(T) -> U + Sync) -> Vec<U> {
     /// Past this many, the rest wait for their turn.
     const MOST_THREADS: usize = 32;
     let mut items = items.into_iter().peekable();

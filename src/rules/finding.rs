@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::opencode::Setup;
 use crate::source::{FileId, Node, Span, Splice, json};
 
 /// In the order in which a broken one spoils the others.
@@ -21,6 +22,24 @@ pub enum Area {
     GitHub,
     Mcp,
     Isolation,
+}
+
+impl Area {
+    pub fn word(self) -> &'static str {
+        [
+            "install",
+            "config",
+            "provider",
+            "contract",
+            "permissions",
+            "agents",
+            "skills",
+            "plugins",
+            "github",
+            "mcp",
+            "isolation",
+        ][self as usize]
+    }
 }
 
 pub struct Lint {
@@ -64,6 +83,15 @@ pub enum Place {
     Path(PathBuf),
 }
 
+impl Place {
+    pub fn path<'a>(&'a self, setup: &'a Setup) -> Option<&'a Path> {
+        match self {
+            Self::Text(span) => setup.sources.path(span.file),
+            Self::Path(path) => Some(path),
+        }
+    }
+}
+
 impl From<Span> for Place {
     fn from(span: Span) -> Self {
         Self::Text(span)
@@ -100,6 +128,18 @@ pub enum Step {
 }
 
 impl Step {
+    /// The file whose text it changes.
+    pub fn file(&self) -> Option<FileId> {
+        match self {
+            Self::Splices(file, _) | Self::Set(file, ..) | Self::Recode(file) => Some(*file),
+            Self::Remove(span)
+            | Self::Move { member: span, .. }
+            | Self::Rehome(span, _)
+            | Self::InsertAfter(span, ..) => Some(span.file),
+            Self::Rename(..) | Self::Private(..) => None,
+        }
+    }
+
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
         Self::Splices(span.file, vec![Splice::new(span.range(), text)])
     }
@@ -135,6 +175,8 @@ pub struct Finding {
     pub fix: Vec<Step>,
     /// Whether it keeps opencode from starting, or from reading a whole config file.
     pub is_cause_of_others: bool,
+    /// Whether a deny that someone wrote does not hold, which the hook does not let through.
+    pub undoes_deny: bool,
 }
 
 impl Lint {
@@ -150,6 +192,7 @@ impl Lint {
             related: Vec::new(),
             fix: Vec::new(),
             is_cause_of_others: false,
+            undoes_deny: false,
         }
     }
 
@@ -194,6 +237,16 @@ impl Finding {
     #[must_use]
     pub fn first(self, is_cause_of_others: bool) -> Self {
         Self { is_cause_of_others, ..self }
+    }
+
+    #[must_use]
+    pub fn undoing(self, action: crate::opencode::Action) -> Self {
+        Self { undoes_deny: action == crate::opencode::Action::Deny, ..self }
+    }
+
+    /// Whether it has a fix, in files that can be written back.
+    pub fn is_fixable(&self, setup: &Setup) -> bool {
+        !self.fix.is_empty() && self.fix.iter().filter_map(Step::file).all(|file| setup.is_editable(file))
     }
 
     pub fn span(&self) -> Span {

@@ -12,11 +12,11 @@ mod permissions;
 mod plugins;
 mod skills;
 pub mod suppression;
+mod upgrade;
 
 pub use finding::{Area, Finding, Lint, Place, Severity, Step};
 pub use live::server::ollama_remedy;
-pub use permissions::expectations::FAILED_EXPECTATION;
-pub use permissions::order::{SHADOWED, UNDONE_DENY, WILDCARD_LAST};
+pub use permissions::patterns::from_claude;
 
 use crate::opencode::Setup;
 use crate::permission::analysis::Analysis;
@@ -46,6 +46,7 @@ pub fn lints() -> impl Iterator<Item = &'static Lint> {
         permissions::patterns::LINTS,
         permissions::advice::LINTS,
         permissions::expectations::LINTS,
+        upgrade::LINTS,
         agents::LINTS,
         skills::LINTS,
         plugins::LINTS,
@@ -77,7 +78,9 @@ pub fn run(setup: &Setup, facts: Option<&Facts>, expectations: &[(&Expectation, 
         config::files::check(setup, &mut found);
     }
     config::references::check(setup, &mut found);
-    for check in [models::check, contract::check, agents::check, skills::check, plugins::check, mcp::check] {
+    for check in
+        [models::check, contract::check, agents::check, skills::check, plugins::check, mcp::check, upgrade::check]
+    {
         check(setup, &mut found);
     }
     let analysis = Analysis::new(setup);

@@ -4,7 +4,7 @@ use globset::GlobBuilder;
 
 use super::finding::lints;
 use super::permissions::expectations::FAILED_EXPECTATION;
-use super::{Finding, Place, Severity};
+use super::{Finding, Severity};
 use crate::host::path;
 use crate::opencode::Setup;
 use crate::settings::{Level, SettingsFile};
@@ -56,10 +56,7 @@ pub fn apply(setup: &Setup, settings: &SettingsFile, file: FileId, used: &mut [b
     }
     found.retain_mut(|finding| {
         let mut level = settings.settings.rules.get(finding.lint.id).copied();
-        let location = match &finding.place {
-            Place::Text(span) => setup.sources.path(span.file),
-            Place::Path(location) => Some(location.as_path()),
-        };
+        let location = finding.place.path(setup);
         for ((ignore, glob), used) in ignores.iter().map(toml::Spanned::get_ref).zip(&globs).zip(used.iter_mut()) {
             let names = location
                 .iter()

@@ -83,6 +83,16 @@ impl<'a> Mask<'a> {
         node.to_json_by(&|key| self.known(key).into_owned(), &|scalar| self.scalar(scalar))
     }
 
+    /// Masks every string of a value that holds no spans.
+    pub fn throughout(&self, value: &mut serde_json::Value) {
+        match value {
+            serde_json::Value::String(text) => *text = self.text(text),
+            serde_json::Value::Array(items) => items.iter_mut().for_each(|item| self.throughout(item)),
+            serde_json::Value::Object(members) => members.values_mut().for_each(|member| self.throughout(member)),
+            _ => {}
+        }
+    }
+
     fn sought(&self) -> &[(String, String)] {
         self.sought.get_or_init(|| {
             let mut sought = Vec::new();

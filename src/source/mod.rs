@@ -144,6 +144,14 @@ impl Source {
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
 
+    /// The files that its `{file:}` references name.
+    pub fn referenced_files(&self) -> impl Iterator<Item = &Path> {
+        self.references.iter().filter_map(|reference| match &reference.target {
+            substitute::Target::File(path) => Some(path.as_path()),
+            substitute::Target::Variable(_) => None,
+        })
+    }
+
     /// Whether the value at `span` holds a reference that was not looked up.
     pub fn is_not_checked(&self, span: Span) -> bool {
         self.references_in(span).any(|reference| reference.outcome == substitute::Outcome::NotChecked)

@@ -17,9 +17,9 @@ pub fn check<'a>(setup: &'a Setup, analysis: &Analysis<'a>, found: &mut Vec<Find
     let written: Vec<(Option<&Agent>, &Rule)> =
         setup.permissions.top.iter().map(|rule| (None, rule)).chain(owned).collect();
     names::check(setup, &written, found);
-    found.extend(
-        written.iter().filter_map(|&(agent, rule)| patterns::finding(setup, agent.or(setup.default_agent())?, rule)),
-    );
+    found.extend(written.iter().filter_map(|&(agent, rule)| {
+        Some(patterns::finding(setup, agent.or(setup.default_agent())?, rule)?.undoing(rule.action))
+    }));
     // A rule that cannot match has no place in the order to get wrong.
     let broken: foldhash::HashSet<_> = found[first..].iter().map(Finding::span).collect();
     order::check(setup, analysis, &|rule| broken.contains(&rule.span) || broken.contains(&rule.name_span), found);

@@ -60,13 +60,8 @@ pub fn check<'a>(
                     _ if is_broken(earlier) => {}
                     Ok(takeover) if takeover.later.is_built_in() || is_broken(takeover.later) => {}
                     Ok(takeover) => {
-                        drop(losses.entry(takeover.later.span).or_default().entry(earlier.span).or_insert(Loss {
-                            earlier,
-                            takeover,
-                            is_total,
-                            tool,
-                            agent,
-                        }))
+                        let of_later = losses.entry(takeover.later.span).or_default();
+                        of_later.entry(earlier.span).or_insert(Loss { earlier, takeover, is_total, tool, agent });
                     }
                     Err(Undecided) => found.push(
                         UNDECIDED
@@ -173,7 +168,11 @@ fn finding(setup: &Setup, losses: Vec<Loss>) -> Option<Finding> {
             .related(later.span, "comes later and matches the same calls")
     };
     let others = rated[1..].iter().filter(|(own, _)| *own == severity).take(MOST_SHOWN);
-    Some(others.fold(finding, |finding, (_, other)| finding.related(other.earlier.span, lost(other))))
+    Some(
+        others.fold(finding.undoing(earlier.action), |finding, (_, other)| {
+            finding.related(other.earlier.span, lost(other))
+        }),
+    )
 }
 
 /// The finding for two rules of one list, which changing their order mends.
@@ -269,7 +268,8 @@ fn merged_away<'a>(setup: &'a Setup, analysis: &Analysis<'a>, found: &mut Vec<Fi
                     Some(_) => UNDONE_DENY.note(place, message).help("That is fine if you meant it."),
                     None => UNDONE_DENY.warning(place, message).help("On 1.x a word and a table of patterns replace each other whole. Repeat the lost rule here, in a table."),
                 };
-                found.push(finding.label("replaces it").related(rule.span, "is lost in the merge"));
+                found
+                    .push(finding.label("replaces it").related(rule.span, "is lost in the merge").undoing(rule.action));
             }
         }
     }

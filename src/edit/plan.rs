@@ -1,0 +1,145 @@
+//! Changes that exist only in memory, and the machine as it would be with them.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::print::Format;
+use super::{Document, Refusal, Result};
+use crate::host::{Host, Overlay, ReadError, path};
+use crate::source::{Encoding, decode};
+
+const NEW_CONFIG: &str = "{\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n";
+
+/// The permissions of a new file. An existing one keeps its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Ordinary,
+    /// It holds a secret: only its owner may read it, and no diff shows it.
+    Private,
+    Executable,
+}
+
+#[derive(Clone)]
+pub(super) struct Draft {
+    /// `None` for a new file.
+    pub before: Option<Vec<u8>>,
+    pub after: Vec<u8>,
+    pub mode: Mode,
+}
+
+#[derive(Clone)]
+pub struct Plan {
+    pub(super) host: Host,
+    /// By each file's path before any rename.
+    pub(super) drafts: IndexMap<PathBuf, Draft>,
+    /// Made in order, after the drafts are written.
+    pub(super) renames: Vec<(PathBuf, PathBuf)>,
+}
+
+fn rebased(path: PathBuf, from: &Path, to: &Path) -> PathBuf {
+    path.strip_prefix(from).map(|rest| to.components().chain(rest.components()).collect()).unwrap_or(path)
+}
+
+/// Whether renaming would replace something. Where case does not count, a file is not in its own way.
+pub(super) fn is_taken(host: &Host, from: &Path, to: &Path) -> bool {
+    let is_listed = || host.list(to.parent().unwrap_or(to)).iter().any(|entry| Some(&*entry.name) == to.file_name());
+    host.kind(to).is_some() && (!from.as_os_str().eq_ignore_ascii_case(to) || is_listed())
+}
+
+impl Plan {
+    pub fn new(host: &Host) -> Self {
+        Self { host: host.clone(), drafts: IndexMap::new(), renames: Vec::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.drafts.is_empty() && self.renames.is_empty()
+    }
+
+    pub(super) fn destination(&self, origin: &Path) -> PathBuf {
+        self.renames.iter().fold(origin.to_owned(), |path, (from, to)| rebased(path, from, to))
+    }
+
+    fn origin(&self, path: &Path) -> PathBuf {
+        self.renames.iter().rev().fold(path.to_owned(), |path, (from, to)| rebased(path, to, from))
+    }
+
+    /// The machine once the plan is carried out.
+    pub fn view(&self) -> Host {
+        let mut overlay = Overlay::default();
+        self.renames.iter().for_each(|(from, to)| overlay.rename(from.clone(), to.clone()));
+        self.drafts.iter().for_each(|(origin, draft)| overlay.write(self.destination(origin), &draft.after));
+        self.host.with_overlay(overlay)
+    }
+
+    pub(super) fn refusal(&self, path: &Path, why: impl std::fmt::Display) -> Refusal {
+        Refusal(format!("`{}` {why}", self.host.display(path)))
+    }
+
+    fn original(&self, origin: &Path) -> Result<Option<Vec<u8>>> {
+        match self.host.read(origin) {
+            Err(ReadError::Missing) => Ok(None),
+            read => read.map(Some).map_err(|error| self.refusal(origin, error)),
+        }
+    }
+
+    /// A file's text as the plan leaves it, if the file exists.
+    pub fn text(&self, path: &Path) -> Result<Option<(String, Encoding)>> {
+        let origin = self.origin(path);
+        let bytes =
+            self.drafts.get(&origin).map_or_else(|| self.original(&origin), |draft| Ok(Some(draft.after.clone())))?;
+        match bytes.map(decode) {
+            Some((_, Encoding::Lossy)) => Err(self.refusal(path, "is not valid UTF-8. Save it as UTF-8 first")),
+            text => Ok(text),
+        }
+    }
+
+    /// Gives a file this text in UTF-8, after its byte order mark if it has one.
+    pub fn write(&mut self, path: &Path, text: &str, mode: Mode) -> Result<()> {
+        let origin = self.origin(path);
+        let before =
+            self.drafts.get(&origin).map_or_else(|| self.original(&origin), |draft| Ok(draft.before.clone()))?;
+        let mark =
+            if before.as_ref().is_some_and(|bytes| bytes.starts_with("\u{feff}".as_bytes())) { "\u{feff}" } else { "" };
+        let after = [mark, text].concat().into_bytes();
+        if before.as_ref() == Some(&after) {
+            self.drafts.shift_remove(&origin);
+        } else {
+            self.drafts.insert(origin, Draft { before, after, mode });
+        }
+        Ok(())
+    }
+
+    /// Writes a file unless there is one, and says whether it did.
+    pub fn create(&mut self, path: &Path, text: &str, mode: Mode) -> Result<bool> {
+        let is_new = self.text(path)?.is_none();
+        is_new.then(|| self.write(path, text, mode)).transpose().map(|_| is_new)
+    }
+
+    /// A config or markdown file, ready for changes. A missing or empty config starts with its `$schema`.
+    pub fn open(&self, path: &Path) -> Result<Document> {
+        let text = self.text(path)?.map(|(text, _)| text).unwrap_or_default();
+        Ok(match path::name(path).ends_with(".md") {
+            true => Document::new(text, Format::Yaml),
+            false => Document::new(if text.trim().is_empty() { NEW_CONFIG.to_owned() } else { text }, Format::Json),
+        })
+    }
+
+    /// Changes a file that parses. `change` gives `None` if what stands there is in its way.
+    pub fn edit(&mut self, path: &Path, change: impl FnOnce(&mut Document) -> Option<()>) -> Result<()> {
+        let mut document = self.open(path)?;
+        let done = change(&mut document).and_then(|()| document.tree());
+        done.ok_or_else(|| self.refusal(path, "has a mistake that is in the way. `ocdoctor check --fix` may mend it"))?;
+        self.write(path, &document.text, Mode::Ordinary)
+    }
+
+    /// Renames a file or folder, but never over another.
+    pub fn rename(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let view = self.view();
+        if view.kind(from).is_none() || is_taken(&view, from, to) || to.starts_with(from) {
+            return Err(self.refusal(from, format!("cannot become `{}`", self.host.display(to))));
+        }
+        self.renames.push((from.to_owned(), to.to_owned()));
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! Explanations for a terminal.
+
+use super::overview::{Entry, Overview};
+use super::{Explanation, Text};
+use crate::opencode::Action;
+use crate::permission::tools::OUTSIDE;
+use crate::terminal::{BOLD, DIM, PLAIN, Page, RED, YELLOW, action_style, column_width, columns};
+use crate::words;
+
+/// Earlier matching rules beyond this many are only counted.
+const MOST_RULES: usize = 8;
+
+fn trace(permission: &str, text: &Text, page: &mut Page) {
+    let label = if permission == OUTSIDE { "outside folder " } else { "" };
+    page.gap().cell(action_style(text.decision), text.decision.word(), 7).put(PLAIN, label).put(BOLD, &text.text).end();
+    let shown = &text.matching[text.matching.len().saturating_sub(MOST_RULES)..];
+    if shown.len() < text.matching.len() {
+        page.put(DIM, &format!("    ({})", words::count(text.matching.len() - shown.len(), "earlier rule"))).end();
+    }
+    let width = column_width(shown.iter().map(super::RuleView::title));
+    for (index, rule) in shown.iter().enumerate() {
+        let wins = index + 1 == shown.len();
+        let (mark, style) = if wins { (page.mark("  → ", "  > "), PLAIN) } else { ("    ", DIM) };
+        page.put(BOLD, mark).cell(style, rule.action.word(), 7).cell(style, &rule.title(), width - 2).put(PLAIN, "  ");
+        page.put(style, &rule.written.place).put(BOLD, if wins { "  (last match wins)" } else { "" }).end();
+    }
+    for miss in &text.near_misses {
+        let rule = &miss.rule;
+        page.put(YELLOW, "    near miss").put(PLAIN, ": ");
+        page.flow(
+            PLAIN,
+            &format!("the {} `{}` at {} does not match: {}", rule.action, rule.pattern, rule.written.place, miss.why),
+            6,
+        );
+    }
+}
+
+pub fn write(explanation: &Explanation, assumption: &str, page: &mut Page) {
+    for warning in &explanation.warnings {
+        page.flow(YELLOW, warning, 0).gap();
+    }
+    page.flow(explanation.decision.map_or(RED, action_style), &explanation.summary, 0);
+    for check in &explanation.checks {
+        check.texts.iter().for_each(|text| trace(&check.permission, text, page));
+    }
+    page.gap();
+    for note in &explanation.notes {
+        page.line(note);
+    }
+    for advice in &explanation.advice {
+        page.heading(["To allow it:", "To be asked first:", "To deny it:"][advice.decision as usize]);
+        for step in &advice.steps {
+            let how =
+                if step.needs_repeats { "with the rules that it would undo after it, as this does" } else { "or run" };
+            page.indented(&format!("put `{}` under `{}` at {}, {how}", step.rule, step.under, step.written.place));
+            page.put(PLAIN, "    ").put(BOLD, &step.command).end();
+        }
+    }
+    page.gap().flow(DIM, assumption, 0);
+}
+
+/// A line for each of many inputs.
+pub fn brief(explanation: &Explanation, page: &mut Page) {
+    let Some(action) = explanation.decision else {
+        page.flow(RED, &explanation.summary, 0);
+        return;
+    };
+    let mut texts = explanation.checks.iter().rev().flat_map(|check| &check.texts);
+    let rule = texts.find(|text| text.decision == action).and_then(|text| text.rule.as_ref());
+    page.cell(action_style(action), action.word(), 7).put(PLAIN, &explanation.input);
+    page.put(DIM, &rule.map(|rule| format!("  ({})", rule.written.place)).unwrap_or_default()).end();
+}
+
+fn cell(entry: &Entry) -> String {
+    format!("{}{}", entry.decision, if entry.exceptions.is_empty() { "" } else { "*" })
+}
+
+pub fn overview(overview: &Overview, assumption: &str, page: &mut Page) {
+    for warning in &overview.warnings {
+        page.flow(YELLOW, warning, 0).gap();
+    }
+    if !overview.starts {
+        return;
+    }
+    let cells: foldhash::HashMap<_, _> = (overview.entries.iter())
+        .flat_map(|entry| entry.agents.iter().map(move |agent| ((agent.as_str(), entry.tool.as_str()), entry)))
+        .collect();
+    let title = |tool: &str| if tool == OUTSIDE { "outside".to_owned() } else { tool.to_owned() };
+    let (first, width) = (column_width(&overview.agents).max(7), |tool: &str| columns(&title(tool)).max(6) + 1);
+    let mut rest = &overview.tools[..];
+    // Tools that do not fit the terminal get a table of their own.
+    while !rest.is_empty() {
+        let ends = (1..=rest.len()).map(|count| first + rest[..count].iter().map(|tool| width(tool)).sum::<usize>());
+        let fitting = ends.take_while(|end| page.terminal.width.is_none_or(|most| *end <= most + 1)).count().max(1);
+        let (tools, later) = rest.split_at(fitting);
+        rest = later;
+        page.gap().cell(BOLD, "agent", first);
+        tools.iter().for_each(|tool| _ = page.cell(BOLD, &title(tool), width(tool)));
+        page.end();
+        for agent in &overview.agents {
+            page.cell(PLAIN, agent, first - 1).put(PLAIN, " ");
+            for entry in tools.iter().filter_map(|tool| cells.get(&(agent.as_str(), tool.as_str()))) {
+                page.cell(action_style(entry.decision), &cell(entry), width(&entry.tool));
+            }
+            page.end();
+        }
+    }
+    page.gap().flow(DIM, "allow runs unasked. * marks exceptions, which are listed below.", 0);
+    let is_plain = |entry: &&Entry| {
+        entry.decision == Action::Allow
+            && entry.exceptions.is_empty()
+            && entry.rule.as_ref().is_some_and(|rule| rule.written.line.is_none() && rule.written.path.is_none())
+    };
+    for entries in overview
+        .entries
+        .chunk_by(|a, b| a.tool == b.tool)
+        .filter(|entries| !entries.iter().all(|entry| is_plain(&entry)))
+    {
+        page.heading(&entries[0].tool);
+        for entry in entries {
+            let whose = if entry.agents.len() == overview.agents.len() && entry.agents.len() > 1 {
+                "all agents".to_owned()
+            } else {
+                words::joined(&entry.agents, "and")
+            };
+            let place = entry.rule.as_ref().map_or("no rule", |rule| &rule.written.place);
+            page.put(PLAIN, "  ").cell(action_style(entry.decision), entry.decision.word(), 6).flow(
+                PLAIN,
+                &format!("for {whose} ({place})"),
+                8,
+            );
+            for exceptions in &entry.exceptions {
+                let mut rules: Vec<_> = exceptions
+                    .rules
+                    .iter()
+                    .map(|rule| format!("`{}` ({})", rule.pattern, rule.written.place))
+                    .collect();
+                rules.extend((exceptions.more > 0).then(|| format!("{} more", exceptions.more)));
+                page.put(PLAIN, "        but ").put(action_style(exceptions.decision), exceptions.decision.word());
+                page.put(PLAIN, " ").flow(PLAIN, &rules.join(", "), 12);
+            }
+        }
+    }
+    page.gap().flow(DIM, &format!("Everything else is allowed by default. {assumption}"), 0);
+}
