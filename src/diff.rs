@@ -76,15 +76,14 @@ impl Change {
         all
     }
 
+    pub fn headline(&self, unicode: bool) -> String {
+        let (before, arrow, after) = (self.before.decision, if unicode { "→" } else { "->" }, self.after.decision);
+        format!("{}: {before} {arrow} {after}, for {}", self.call, words::joined(&self.agents, "and"))
+    }
+
     pub fn write(&self, page: &mut Page) {
         let (style, mark) = if self.permits_more { (RED, "+ ") } else { (GREEN, "- ") };
-        let (before, after) = (self.before.decision, self.after.decision);
-        let headline = format!(
-            "{}: {before} {} {after}, for {}",
-            self.call,
-            page.mark("→", "->"),
-            words::joined(&self.agents, "and")
-        );
+        let headline = self.headline(page.terminal.unicode);
         page.put(style, mark).flow(PLAIN, &headline, 2);
         page.put(DIM, "    before: ").flow(PLAIN, &self.before.source(), 12);
         page.put(DIM, "    after:  ").flow(PLAIN, &self.after.source(), 12);
@@ -92,7 +91,7 @@ impl Change {
 }
 
 /// The changes under a heading for each direction.
-pub fn write_changes(changes: &[Change], page: &mut Page) {
+fn write_changes(changes: &[Change], page: &mut Page) {
     for group in changes.chunk_by(|a, b| a.permits_more == b.permits_more) {
         page.heading(if group[0].permits_more { "More permitted" } else { "Less permitted" });
         group.iter().for_each(|change| change.write(page));

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{Checked, Identity, offline};
+use super::{Checked, Identity, Target, offline};
 use crate::host::git::{self, GitError};
 use crate::host::{GitTree, Host, Reach};
-use crate::opencode::{CONFIG_NAMES, Version};
+use crate::opencode::CONFIG_NAMES;
 use crate::rules::Severity;
 
 /// The folders below the top that have a setup of their own, and that the commit touches.
@@ -28,16 +28,17 @@ fn nested_projects(host: &Host, index: &GitTree) -> Vec<PathBuf> {
     folders.into_iter().map(|folder| top.join(folder)).collect()
 }
 
-/// `versions` chooses for the staged files. A warning that a deny is undone counts as an error.
-pub fn staged(host: &Host, versions: impl FnOnce(&Host) -> Vec<Version>) -> Result<Vec<Checked>, GitError> {
+/// `choose` picks the version for the staged files. A warning that a deny is undone counts as an error.
+pub fn staged(host: &Host, choose: impl FnOnce(&Host) -> Target) -> Result<(Target, Vec<Checked>), GitError> {
     let index = GitTree::index(host)?;
     let mut folders = nested_projects(host, &index);
     folders.retain(|folder| *folder != host.cwd);
     folders.insert(0, host.cwd.clone());
     let staged = host.with_tree(index).narrowed(Reach::Project);
-    let versions = versions(&staged);
+    let target = choose(&staged);
     let judge_all = |view: &Host| -> Vec<Checked> {
-        let mut all: Vec<_> = folders.iter().flat_map(|folder| offline(&view.in_folder(folder), &versions)).collect();
+        let mut all: Vec<_> =
+            folders.iter().flat_map(|folder| offline(&view.in_folder(folder), &target.versions)).collect();
         all.iter_mut().for_each(|checked| checked.findings.retain(|finding| finding.severity != Severity::Note));
         all
     };
@@ -58,5 +59,5 @@ pub fn staged(host: &Host, versions: impl FnOnce(&Host) -> Vec<Version>) -> Resu
     for finding in now.iter_mut().flat_map(|checked| &mut checked.findings).filter(|finding| finding.undoes_deny) {
         finding.severity = Severity::Error;
     }
-    Ok(now)
+    Ok((target, now))
 }

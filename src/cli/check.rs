@@ -10,7 +10,7 @@ use super::View;
 use super::context::{Context, Exit, Failure, leave, tell};
 use super::writing::{self, Writing};
 use crate::check::{self, Checked, Target};
-use crate::edit::{Plan, fix};
+use crate::edit::Plan;
 use crate::host::{Host, Overlay, path};
 use crate::opencode::{CONFIG_NAMES, Setup};
 use crate::probe::{self, install::Install};
@@ -18,7 +18,7 @@ use crate::report::{Report, lines, sarif, text};
 use crate::rules::Severity;
 use crate::settings::SettingsFile;
 use crate::source::Mask;
-use crate::terminal::{BOLD, GREEN, PLAIN, YELLOW};
+use crate::terminal::{BOLD, PLAIN};
 
 const EXAMPLES: &str = "Examples:
   ocdoctor check                       The whole setup, with Ollama and gh
@@ -131,15 +131,8 @@ impl Check {
 
     fn mend(&self, context: &Context, subjects: &Subjects, target: &Target) -> Result<(), Failure> {
         let asks = context.can_ask() && !self.writing.yes && !self.writing.dry_run;
-        let mut cancelled = None;
-        let mut approve = |fix: &fix::Fix| {
-            self.unsafe_fixes
-                || (asks
-                    && cancelled.is_none()
-                    && writing::approve(fix).unwrap_or_else(|why| cancelled.replace(why).is_some()))
-        };
-        let outcome = fix::all(Plan::new(&subjects.host), &|host| self.judge(subjects, host, target), &mut approve);
-        cancelled.map_or(Ok(()), Err)?;
+        let judge = |host: &Host| self.judge(subjects, host, target);
+        let outcome = writing::fixes(Plan::new(&subjects.host), &judge, self.unsafe_fixes, asks)?;
         let mut page = context.page();
         if let Some(checked) = outcome.checked.first() {
             outcome.plan.diff(&checked.setup.sources).iter().for_each(|file| file.write(&mut page));
@@ -149,27 +142,7 @@ impl Check {
         } else {
             writing::commit(context, &outcome.plan)?;
         }
-        page.gap();
-        for (fixes, style, label) in [
-            (&outcome.applied, GREEN, if self.writing.dry_run { "would fix" } else { "fixed" }),
-            (&outcome.declined, YELLOW, "not fixed"),
-        ] {
-            for fix in fixes {
-                page.put(style, &format!("{label}[{}]", fix.rule)).put(PLAIN, ": ").flow(
-                    PLAIN,
-                    &format!("{}: {}", fix.place, fix.message),
-                    2,
-                );
-                fix.consequences
-                    .iter()
-                    .for_each(|consequence| _ = page.bullet(&format!("with this fix, {consequence}")));
-                fix.reminder.iter().for_each(|reminder| _ = page.bullet(reminder));
-            }
-        }
-        if !outcome.declined.is_empty() {
-            page.line("Add `--unsafe-fixes` to make those too.");
-        }
-        page.gap();
+        writing::list_fixes(&outcome, if self.writing.dry_run { "would fix" } else { "fixed" }, &mut page);
         // The other formats keep stdout for the program that reads them.
         if self.format == Format::Text && !self.report {
             return context.print(&page.text);
@@ -218,16 +191,18 @@ impl Check {
         Ok(check::judge(&SettingsFile::load(host), setups.into_iter().zip(facts.into_iter().map(Some))))
     }
 
-    pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
+    /// What a plain `check` reports.
+    pub fn diagnose(context: &Context) -> Result<Report, Failure> {
+        Self::default().report(context)
+    }
+
+    fn report(&self, context: &Context) -> Result<Report, Failure> {
         let choose = |host: &Host, install: &dyn Fn() -> Install, file| {
             Target::choose(host, context.flag, &SettingsFile::load(host), install, file)
         };
         if self.staged {
-            let mut target = None;
-            let checked = check::staged(&context.host, |host| {
-                target.insert(choose(host, &Install::default, None)).versions.clone()
-            })?;
-            return target.map_or(Ok(Exit::Clean), |target| self.print(context, &target, checked, false));
+            let (target, checked) = check::staged(&context.host, |host| choose(host, &Install::default, None))?;
+            return Ok(Report::new(&context.host, &target, &checked, false));
         }
         let subjects = self.subjects(context)?;
         let host = self.view.of(&subjects.host.in_folder(subjects.folders.first().unwrap_or(&context.host.cwd)));
@@ -244,12 +219,13 @@ impl Check {
             }
             None => self.judge(&subjects, &subjects.host, &target),
         };
-        self.print(context, &target, checked, subjects.folders.len() == 1)
+        let report = Report::new(&context.host, &target, &checked, subjects.folders.len() == 1);
+        leave(checked);
+        Ok(report)
     }
 
-    fn print(&self, context: &Context, target: &Target, checked: Vec<Checked>, whole: bool) -> Result<Exit, Failure> {
-        let report = Report::new(&context.host, target, &checked, whole);
-        leave(checked);
+    pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
+        let report = self.report(context)?;
         let fails = report.count(Severity::Error) > 0 || (self.strict && report.count(Severity::Warning) > 0);
         match self.format {
             _ if self.report => context.print(&text::for_help(&report, &context.host)),

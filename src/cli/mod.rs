@@ -1,9 +1,12 @@
 //! Arguments, prompts and printing. Each command has a file.
 
+mod add;
 mod check;
 mod context;
 mod diff;
 mod explain;
+mod init;
+mod migrate;
 mod rule;
 mod show;
 mod writing;
@@ -87,6 +90,12 @@ enum Command {
     Show(show::Show),
     /// Show what a change to the config newly allows or denies
     Diff(diff::Diff),
+    /// Set opencode up, step by step
+    Init(init::Init),
+    /// Add one thing: models, a permission, a skill, an MCP server, the hook and more
+    Add(add::Add),
+    /// Rewrite a 1.x setup for 2.x, and show that it still means the same
+    Migrate(migrate::Migrate),
     /// List the rules, or explain one
     Rule(rule::Rule),
     /// Print the completion script for a shell
@@ -105,6 +114,9 @@ fn run(cli: Cli) -> Result<Exit, Failure> {
         Command::Explain(explain) => explain.run(&context),
         Command::Show(show) => show.run(&context),
         Command::Diff(diff) => diff.run(&context),
+        Command::Init(init) => init.run(&context),
+        Command::Add(add) => add.run(&context),
+        Command::Migrate(migrate) => migrate.run(&context),
         Command::Rule(rule) => rule.run(&context),
         Command::Completions { shell } => {
             let mut script = Vec::new();

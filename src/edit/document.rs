@@ -8,7 +8,7 @@ use super::print::{Format, Printer};
 use crate::source::front_matter::{self, Matter};
 use crate::source::substitute::{Lookup, substitute};
 use crate::source::tokens::{self, Kind, indentation, line_start, newline};
-use crate::source::{FileId, Node, Span, Splice, json};
+use crate::source::{FileId, Node, Span, Splice, json, printable};
 
 pub struct Document {
     pub text: String,
@@ -37,6 +37,10 @@ struct Extent {
 impl Document {
     pub fn new(text: String, format: Format) -> Self {
         Self { text, format, history: Vec::new() }
+    }
+
+    pub fn new_config() -> Self {
+        Self::new("{\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n".to_owned(), Format::Json)
     }
 
     /// What the text says now, with references as they are written.
@@ -268,6 +272,32 @@ impl Document {
             let between = format!("{}{}", newline(&self.text), indentation(&self.text, member.start));
             self.splice(vec![Splice::new(member, lines.join(&between))]);
         }
+        Some(())
+    }
+
+    /// Puts a comment above a member that has lines of its own.
+    pub fn remark(&mut self, member: Range<usize>, comment: &str) {
+        let Extent { body, block: Some(_), .. } = self.extent(member) else { return };
+        let line = format!(
+            "{} {}{}{}",
+            self.format.comment_mark(),
+            printable(comment),
+            newline(&self.text),
+            indentation(&self.text, body.start)
+        );
+        self.splice(vec![Splice::insert(body.start, line)]);
+    }
+
+    /// Adds items to the end of the list at `path`, under a comment.
+    pub fn extend(&mut self, path: &[&str], items: &[Json], comment: &str) -> Option<()> {
+        let (first, rest) = items.split_first()?;
+        match self.tree()?.at(path).filter(|list| !list.is_empty() || self.text[list.span.range()].contains('\n')) {
+            Some(list) => self.append(list, None, first),
+            None => self.set(path, &Json::Array(vec![first.clone()]))?,
+        }
+        let anchor = self.tree()?.at(path)?.items().last()?.span.range();
+        rest.iter().rev().for_each(|item| self.insert(anchor.clone(), true, None, item));
+        self.remark(anchor, comment);
         Some(())
     }
 

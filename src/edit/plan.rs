@@ -9,8 +9,6 @@ use super::{Document, Refusal, Result};
 use crate::host::{Host, Overlay, ReadError, path};
 use crate::source::{Encoding, decode};
 
-const NEW_CONFIG: &str = "{\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n";
-
 /// The permissions of a new file. An existing one keeps its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -20,7 +18,7 @@ pub enum Mode {
     Executable,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Draft {
     /// `None` for a new file.
     pub before: Option<Vec<u8>>,
@@ -35,6 +33,12 @@ pub struct Plan {
     pub(super) drafts: IndexMap<PathBuf, Draft>,
     /// Made in order, after the drafts are written.
     pub(super) renames: Vec<(PathBuf, PathBuf)>,
+}
+
+impl PartialEq for Plan {
+    fn eq(&self, other: &Self) -> bool {
+        self.drafts == other.drafts && self.renames == other.renames
+    }
 }
 
 fn rebased(path: PathBuf, from: &Path, to: &Path) -> PathBuf {
@@ -56,7 +60,8 @@ impl Plan {
         self.drafts.is_empty() && self.renames.is_empty()
     }
 
-    pub(super) fn destination(&self, origin: &Path) -> PathBuf {
+    /// What the file at `origin` is called once the plan is carried out.
+    pub fn destination(&self, origin: &Path) -> PathBuf {
         self.renames.iter().fold(origin.to_owned(), |path, (from, to)| rebased(path, from, to))
     }
 
@@ -121,7 +126,8 @@ impl Plan {
         let text = self.text(path)?.map(|(text, _)| text).unwrap_or_default();
         Ok(match path::name(path).ends_with(".md") {
             true => Document::new(text, Format::Yaml),
-            false => Document::new(if text.trim().is_empty() { NEW_CONFIG.to_owned() } else { text }, Format::Json),
+            false if text.trim().is_empty() => Document::new_config(),
+            false => Document::new(text, Format::Json),
         })
     }
 

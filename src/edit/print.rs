@@ -14,6 +14,12 @@ pub enum Format {
     Yaml,
 }
 
+impl Format {
+    pub fn comment_mark(self) -> &'static str {
+        if self == Self::Json { "//" } else { "#" }
+    }
+}
+
 /// The comments that go with a value, each with its markers.
 #[derive(Clone, Default)]
 pub struct Remarks {
@@ -64,8 +70,9 @@ impl<'a> Printer<'a> {
             Value::Object(_) if self.format == Format::Json && matches!(key, None | Some("limit")) => ("{ ", " }"),
             Value::Array(_) | Value::Object(_) => return None,
             _ => {
-                return (self.verbatim)(node)
-                    .or_else(|| Some(node.as_str().map_or_else(|| node.to_json().to_string(), |text| self.text(text))));
+                return (self.verbatim)(node).or_else(|| {
+                    Some(node.as_str().map_or_else(|| node.to_json().to_string(), |text| self.text(text)))
+                });
             }
         };
         let parts = entries(node).map(|(key, child)| {

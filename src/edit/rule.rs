@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Document, Plan, Refusal, Result, config_file};
 use crate::host::Host;
 use crate::opencode::{Action, Rule, Scope, Setup, Version};
-use crate::permission::analysis::{Analysis, Change, compare, includes, is_exception, search};
+use crate::permission::analysis::{Analysis, Change, compare, includes, is_exception, overlaps};
 use crate::permission::tools::{self, Subject};
 use crate::source::Node;
 
@@ -22,15 +22,7 @@ pub struct NewRule {
 
 /// How many of `rules` go before `new`: all that it is an exception to, but not its own exceptions.
 fn position(rules: &[Rule], new: &Rule) -> usize {
-    let overlaps = |rule: &Rule| {
-        (rule.applies_to(&new.permission) || new.applies_to(&rule.permission))
-            && rule.matcher.globs().any(|own| {
-                new.matcher
-                    .globs()
-                    .any(|glob| search::may_overlap(own, glob) && search::find(&[own, glob], &[]) != Ok(None))
-            })
-    };
-    let rivals: Vec<_> = rules.iter().enumerate().filter(|(_, rule)| overlaps(rule)).collect();
+    let rivals: Vec<_> = rules.iter().enumerate().filter(|(_, rule)| overlaps(rule, new)).collect();
     let goes_before = |rule: &Rule| includes(rule, new) || (rule.action < new.action && !includes(new, rule));
     let least = rivals.iter().rfind(|(_, rule)| goes_before(rule)).map_or(0, |(index, _)| index + 1);
     rivals
@@ -77,7 +69,7 @@ fn replace_twin(
 
 fn into_list(document: &mut Document, setup: &Setup, path: &[&str], rule: &NewRule) -> Option<()> {
     let tool = Version::V2.tool(&rule.tool);
-    let item = json!({"action": tool, "resource": rule.pattern, "effect": rule.action});
+    let item = as_list([(tool, rule.pattern.as_str(), rule.action)])[0].take();
     let Some(list) = document.tree()?.at(path).cloned() else { return document.set(path, &json!([item])) };
     let (rules, new) = (setup.rules_in(Some(&list)), setup.imagined_rule(tool, &rule.pattern, rule.action));
     match replace_twin(document, &rules, &new, |twin| {
@@ -229,4 +221,27 @@ pub fn add(
     }
     drop(analysis);
     Ok((after, repeated.into_iter().collect()))
+}
+
+/// `rules` as a 2.x list.
+pub fn as_list<'a>(rules: impl IntoIterator<Item = (&'a str, &'a str, Action)>) -> serde_json::Value {
+    let each = rules.into_iter();
+    each.map(|(tool, pattern, action)| json!({"action": Version::V2.tool(tool), "resource": pattern, "effect": action}))
+        .collect()
+}
+
+/// `rules` as a 1.x table. It means the same only if no two rules for one tool have a wider name between them.
+pub fn as_table<'a>(rules: impl IntoIterator<Item = (&'a str, &'a str, Action)>) -> serde_json::Value {
+    let mut tools = indexmap::IndexMap::<&str, serde_json::Map<_, _>>::new();
+    for (tool, pattern, action) in rules {
+        let name = Version::V1.tool(tool);
+        let mut patterns = tools.shift_remove(name).filter(|_| pattern != "*").unwrap_or_default();
+        patterns.shift_remove(pattern);
+        patterns.insert(pattern.to_owned(), json!(action));
+        tools.insert(name, patterns);
+    }
+    let entry = |patterns: serde_json::Map<_, _>| {
+        patterns.get("*").filter(|_| patterns.len() == 1).cloned().unwrap_or(patterns.into())
+    };
+    tools.into_iter().map(|(name, patterns)| (name, entry(patterns))).collect()
 }

@@ -74,7 +74,7 @@ fn command(host: &Host, scope: Scope, rule: &NewRule) -> String {
 
 pub fn all(setup: &Setup, mask: &Mask, agent: &Agent, request: Request) -> Vec<Advice> {
     let (host, project) = (&setup.host, setup.places.project());
-    let scope = if project == host.home { Scope::Global } else { Scope::Project };
+    let scope = if host.is_at_home() { Scope::Global } else { Scope::Project };
     let decision = decide(setup, agent, request);
     // Other agents' files cannot change this one's rules.
     let files = agent.rules.iter().map(|rule| rule.span.file).chain([agent.entry.key.file]);

@@ -35,7 +35,8 @@ fn trace(permission: &str, text: &Text, page: &mut Page) {
     }
 }
 
-pub fn write(explanation: &Explanation, assumption: &str, page: &mut Page) {
+/// The verdict, and the rules that led to it.
+pub fn verdict(explanation: &Explanation, page: &mut Page) {
     for warning in &explanation.warnings {
         page.flow(YELLOW, warning, 0).gap();
     }
@@ -44,6 +45,10 @@ pub fn write(explanation: &Explanation, assumption: &str, page: &mut Page) {
         check.texts.iter().for_each(|text| trace(&check.permission, text, page));
     }
     page.gap();
+}
+
+pub fn write(explanation: &Explanation, assumption: &str, page: &mut Page) {
+    verdict(explanation, page);
     for note in &explanation.notes {
         page.line(note);
     }

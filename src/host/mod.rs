@@ -54,6 +54,8 @@ pub struct Host {
     pub config_dir: Option<PathBuf>,
     /// Where files are copied before they are changed. `None` without a home directory.
     pub backups: Option<PathBuf>,
+    /// This executable.
+    pub program: Option<PathBuf>,
     env: Arc<BTreeMap<String, String>>,
     base: Base,
     overlay: Arc<Overlay>,
@@ -77,6 +79,7 @@ impl Host {
         let home = std::env::home_dir().unwrap_or_else(|| UNKNOWN_HOME.into());
         let mut host = Self::imaginary(os, home, cwd).with_variables(variables);
         host.base = Base::Disk;
+        host.program = std::env::current_exe().ok();
         let is_placed = host.home != Path::new(UNKNOWN_HOME) || host.variable("XDG_STATE_HOME").is_some();
         host.backups = is_placed.then(|| host.xdg("XDG_STATE_HOME", ".local/state").join("ocdoctor").join("backups"));
         Ok(host)
@@ -91,6 +94,7 @@ impl Host {
             reach: Reach::Machine,
             config_dir: None,
             backups: None,
+            program: None,
             env: Arc::default(),
             base: Base::Nothing,
             overlay: Arc::default(),
@@ -103,6 +107,12 @@ impl Host {
         let fold = self.os == Os::Windows;
         let named = variables.into_iter().map(|(name, value)| (if fold { name.to_uppercase() } else { name }, value));
         Arc::make_mut(&mut self.env).extend(named);
+        self
+    }
+
+    #[must_use]
+    pub fn without_variables(mut self, names: &[&str]) -> Self {
+        Arc::make_mut(&mut self.env).retain(|name, _| !names.contains(&name.as_str()));
         self
     }
 
@@ -184,6 +194,11 @@ impl Host {
     /// The top of the repository around the working directory, or without one that directory.
     pub fn project(&self) -> PathBuf {
         self.repository(&self.cwd).unwrap_or_else(|| self.cwd.clone())
+    }
+
+    /// Whether there is no project but the home directory.
+    pub fn is_at_home(&self) -> bool {
+        self.real_path(&self.project()) == self.real_path(&self.home)
     }
 
     /// Where the repository at `top` keeps its `HEAD` and index.

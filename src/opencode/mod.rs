@@ -27,5 +27,5 @@ pub use places::Places;
 pub use problem::{Cause, Effect, Problem};
 pub use resources::{Agent, McpServer, Mode};
 pub use setup::{FileKind, Setup};
-pub use v2::native;
+pub use v2::{has_native_key, native};
 pub use version::{Names, Version};

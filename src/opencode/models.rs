@@ -176,6 +176,11 @@ impl Setup {
         Some(Provider { id, entry, version: self.version })
     }
 
+    /// The models that a provider's blocks declare.
+    pub fn models_of<'a>(&'a self, id: &str) -> impl Iterator<Item = Model<'a>> + use<'a> {
+        self.provider(id).into_iter().flat_map(|provider| provider.models())
+    }
+
     pub fn default_model(&self) -> Option<ModelRef> {
         ModelRef::of(self.config.get("model")?)
     }
@@ -302,4 +307,9 @@ pub fn is_loopback(url: &url::Url) -> bool {
 /// A `limit.output` that leaves most of the context to the conversation.
 pub fn output_limit(context: u64) -> u64 {
     (context / 4).min(16_384)
+}
+
+/// The package for an OpenAI-compatible server, in a version's spelling.
+pub fn compatible_package(spelling: Version) -> &'static str {
+    if spelling == Version::V1 { "@ai-sdk/openai-compatible" } else { "aisdk:@ai-sdk/openai-compatible" }
 }

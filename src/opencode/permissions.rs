@@ -62,6 +62,11 @@ impl Rule {
         wildcard::is_match(&self.permission, tool, self.folds_case)
     }
 
+    /// Its tool, pattern and action, as they are written.
+    pub fn parts(&self) -> (&str, &str, Action) {
+        (&self.permission, &self.pattern, self.action)
+    }
+
     pub fn is_built_in(&self) -> bool {
         !self.span.is_written()
     }

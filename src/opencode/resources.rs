@@ -5,12 +5,18 @@ use std::collections::BTreeSet;
 use super::{Rule, Setup, Version};
 use crate::source::{Node, Object, Span, Text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     Primary,
     Subagent,
     All,
+}
+
+impl Mode {
+    pub fn word(self) -> &'static str {
+        ["primary", "subagent", "all"][self as usize]
+    }
 }
 
 #[derive(Clone)]

@@ -40,6 +40,15 @@ impl FileKind {
     }
 }
 
+impl Version {
+    fn layers(self, host: &Host, places: &Places) -> Vec<Layer> {
+        match self {
+            Self::V1 => v1::layers(host, places),
+            Self::V2 => v2::layers(host, places),
+        }
+    }
+}
+
 pub struct Setup {
     pub version: Version,
     pub host: Host,
@@ -70,11 +79,15 @@ impl Setup {
     /// Loads every config file, but only the markdown files and skill folders that are `wanted`.
     pub fn load_only(host: &Host, version: Version, wanted: Wanted) -> Self {
         let places = Places::of(host);
-        let layers = match version {
-            Version::V1 => v1::layers(host, &places),
-            Version::V2 => v2::layers(host, &places),
-        };
+        let layers = version.layers(host, &places);
         Self::from_layers(host, version, places, layers, false, wanted)
+    }
+
+    /// Loads a setup with `text` as its last layer, where an administrator's file stands.
+    pub fn load_with_managed(host: &Host, version: Version, text: &str) -> Self {
+        let places = Places::of(host);
+        let layers = version.layers(host, &places).into_iter().chain([Layer::Content(text.to_owned())]).collect();
+        Self::from_layers(host, version, places, layers, false, &|_, _| true)
     }
 
     /// Loads one file as if opencode read it and nothing else.

@@ -1,12 +1,11 @@
 //! The report for a person at a terminal, and for pasting into a request for help.
 
 use annotate_snippets::renderer::DecorStyle;
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::{Diagnostic, Report, Status};
 use crate::host::{Host, path};
 use crate::rules::Severity;
-use crate::source::printable;
 use crate::terminal::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, Terminal, YELLOW, fenced, markdown};
 use crate::words;
 
@@ -91,15 +90,20 @@ fn excerpts(diagnostic: &Diagnostic, page: &mut Page) {
         let is_primary = of_file[0].location.name == diagnostic.location.name && diagnostic.location.line.is_some();
         let location = if is_primary { &diagnostic.location } else { &of_file[0].location };
         let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let snippets = of_file.iter().map(|excerpt| {
+        let snippets = of_file.iter().enumerate().map(|(index, excerpt)| {
             let marks = excerpt.marks.iter().map(|mark| {
                 let kind = if mark.is_primary { AnnotationKind::Primary } else { AnnotationKind::Context };
                 kind.span(mark.range.clone()).label(Some(mark.label.as_str()).filter(|label| !label.is_empty()))
             });
-            Snippet::source(excerpt.text.as_str()).line_start(excerpt.first_line).fold(false).annotations(marks)
+            let snippet =
+                Snippet::source(excerpt.text.trim_end_matches('\n')).line_start(excerpt.first_line).fold(false);
+            snippet.path((index == 0).then_some("FILE")).annotations(marks)
         });
-        let origin = Origin::path(printable(&location.position()).into_owned());
-        page.text.push_str(&renderer.render(&[Group::with_level(level).element(origin).elements(snippets)]));
+        let drawn = renderer.render(&[Group::with_level(level).elements(snippets)]);
+        // The library would count the column in the clipped and masked line.
+        let (start, rest) = drawn.split_once("FILE").unwrap_or_default();
+        page.text.push_str(start);
+        page.put(PLAIN, &location.position()).text.push_str(&rest[rest.find('\n').unwrap_or(0)..]);
         page.end();
     }
 }

@@ -161,7 +161,12 @@ impl Viewer<'_> {
             setup.declared_models().map(|(provider, model, _)| (provider.id.to_owned(), model.key.to_owned()));
         let used =
             setup.default_model().into_iter().chain(setup.other_model_uses().into_iter().map(|(_, model)| model));
-        let all: indexmap::IndexSet<_> = declared.chain(used.map(|model| (model.provider, model.model))).collect();
+        let known = setup.providers().flat_map(|provider| {
+            let models = setup.known_provider(provider.id).and_then(|known| known.models());
+            models.into_iter().flatten().map(move |(key, _)| (provider.id.to_owned(), key.clone()))
+        });
+        let all: indexmap::IndexSet<_> =
+            declared.chain(known).chain(used.map(|model| (model.provider, model.model))).collect();
         let each = all.iter().map(|(provider, key)| {
             let (listed, reason) = match setup.listing(provider, key) {
                 Listing::Listed => (Some(true), None),

@@ -26,7 +26,7 @@ fn list(page: &mut Page, title: &str, entries: &[Named]) {
         }
         page.put(PLAIN, "  ").cell(PLAIN, &entry.name, width - 2).put(PLAIN, "  ");
         if let Some(mode) = entry.mode {
-            page.cell(PLAIN, ["primary", "subagent", "all"][mode as usize], 10);
+            page.cell(PLAIN, mode.word(), 10);
         }
         page.put(DIM, &entry.written.place).end();
     }

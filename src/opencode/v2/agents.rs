@@ -11,6 +11,10 @@ use crate::source::{Node, Object, Span, Text};
 /// Front matter that has any of these is read in 2.x's own spelling.
 const MARKERS: [&str; 4] = ["permissions", "request", "system", "disabled"];
 
+pub fn has_native_key(keys: &Node) -> bool {
+    MARKERS.iter().any(|marker| keys.get(marker).is_some())
+}
+
 pub(super) fn normalise(file: &mut Normaliser) {
     let (agents, modes) = (file.table("agent", v1::shape), file.table("mode", v1::shape));
     file.add_entries("agents", agents, |entry, decoder| legacy(entry, entry.span, decoder));

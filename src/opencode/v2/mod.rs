@@ -9,6 +9,7 @@ mod provider;
 use std::path::Path;
 
 pub(super) use agents::definition;
+pub use agents::has_native_key;
 pub(super) use mcp::OAUTH_KEYS;
 pub(super) use normalise::{document, model};
 

@@ -2,11 +2,11 @@
 
 use super::normalise::{Normaliser, native_entry};
 use super::shape;
+use crate::opencode::models::compatible_package;
 use crate::opencode::schema::Decoder;
-use crate::opencode::{Cause, Effect, v1};
+use crate::opencode::{Cause, Effect, Version, v1};
 use crate::source::{Node, Object, Value};
 
-const COMPATIBLE: &str = "@ai-sdk/openai-compatible";
 const VERTEX_ANTHROPIC: &str = "google-vertex-anthropic";
 /// The options that stay settings for the OpenAI-compatible package. The others go into the request's body.
 const COMPATIBLE_SETTINGS: [&str; 13] = [
@@ -160,7 +160,7 @@ fn model(entry: &Node, npm: Option<&Node>, handed_down: Option<&Node>, decoder: 
         decoder.ignore(setting, Cause::Unsupported);
     }
     let own_npm = entry.at(&["provider", "npm"]).or(handed_down);
-    let compatible = own_npm.or(npm).and_then(Node::as_str) == Some(COMPATIBLE);
+    let compatible = own_npm.or(npm).and_then(Node::as_str) == Some(compatible_package(Version::V1));
     let mut options = entry.get("options").cloned();
     let binding = options.as_mut().and_then(block_binding);
     let [(_, mut settings), body] =

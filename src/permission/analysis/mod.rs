@@ -253,6 +253,13 @@ pub fn is_exception(later: &Rule, earlier: &Rule) -> bool {
     includes(earlier, later) && !includes(later, earlier)
 }
 
+/// Whether some call may match both rules.
+pub fn overlaps(one: &Rule, other: &Rule) -> bool {
+    let share_a_text = |a: &Glob, b: &Glob| search::may_overlap(a, b) && search::find(&[a, b], &[]) != Ok(None);
+    (one.applies_to(&other.permission) || other.applies_to(&one.permission))
+        && one.matcher.globs().any(|a| other.matcher.globs().any(|b| share_a_text(a, b)))
+}
+
 /// Whether `outer` matches every call that `inner` does.
 pub fn includes(outer: &Rule, inner: &Rule) -> bool {
     let outer_globs: Vec<_> = outer.matcher.globs().collect();

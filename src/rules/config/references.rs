@@ -103,7 +103,12 @@ fn reference(setup: &Setup, reference: &Reference) -> Option<Finding> {
                 .help(help)
                 .first(breaks)
         }
-        (Target::File(file), Outcome::Unreadable(error)) if setup.version == Version::V1 || !reference.in_comment => {
+        (Target::File(file), Outcome::Unreadable(error)) if setup.version == Version::V2 && reference.in_comment => {
+            MISSING_FILE
+                .note(span, format!("opencode logs a warning for this comment: `{}` {error}", host.display(file)))
+                .help("Remove the reference, or start its line with `//`.")
+        }
+        (Target::File(file), Outcome::Unreadable(error)) => {
             let fatal = setup.version == Version::V1;
             let effect = if fatal { "opencode will not start" } else { "opencode puts empty text here" };
             let help = match error {

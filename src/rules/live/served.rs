@@ -1,7 +1,7 @@
 //! The models that a server offers, against those that the config declares.
 
 use crate::opencode::Setup;
-use crate::opencode::models::{Listing, Model, Provider};
+use crate::opencode::models::{Listing, Model};
 use crate::probe::ollama::{self, GOOD_CONTEXT, LEAST_CONTEXT, Pulled};
 use crate::probe::server::Server;
 use crate::rules::finding::lints;
@@ -34,7 +34,7 @@ pub fn unnamed(setup: &Setup, server: &Server) -> Option<Finding> {
 }
 
 pub fn check(setup: &Setup, server: &Server, id: &str, served: &[String], found: &mut Vec<Finding>) {
-    let declared: Vec<Model> = setup.provider(id).iter().flat_map(Provider::models).collect();
+    let declared: Vec<Model> = setup.models_of(id).collect();
     let default = setup.default_model().filter(|model| model.provider == id);
     let listed = declared
         .iter()

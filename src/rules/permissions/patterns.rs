@@ -147,7 +147,10 @@ fn path_pattern(setup: &Setup, rule: &Rule, misses: &dyn Fn(&str) -> Option<Acti
         };
         let meant = match paths::is_inside(setup, &target) {
             true => path::relative(&host.expand(&host.cwd, &from_home), setup.places.project()),
-            false => format!("*/{}", from_home.trim_start_matches(['~', '/'])),
+            false => match from_home.trim_start_matches(['~', '/']) {
+                everything if everything.trim_matches('*').is_empty() => "../*".to_owned(),
+                rest => format!("*/{rest}"),
+            },
         };
         return Some(
             PATH_PATTERN
