@@ -40,6 +40,8 @@ pub struct Printer<'a> {
 }
 
 const LONGEST_LINE: usize = 100;
+/// Rules are easier to compare with one on each line.
+const LONGEST_ITEM: usize = 160;
 
 pub fn address(node: &Node) -> usize {
     std::ptr::from_ref(node).addr()
@@ -81,7 +83,7 @@ impl<'a> Printer<'a> {
             Some(key.map(|key| format!("{}: {value}", self.text(key))).unwrap_or(value))
         });
         let line = format!("{open}{}{close}", parts.collect::<Option<Vec<_>>>()?.join(", "));
-        (line.len() <= LONGEST_LINE).then_some(line)
+        (line.len() <= if key.is_none() { LONGEST_ITEM } else { LONGEST_LINE }).then_some(line)
     }
 
     /// A member, or without a key an item. Its own comments are left to its table.

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Document, Plan, Refusal, Result, config_file};
 use crate::host::Host;
-use crate::opencode::{Action, Rule, Scope, Setup, Version};
+use crate::opencode::{Action, Rule, Scope, Setup, Version, wildcard};
 use crate::permission::analysis::{Analysis, Change, compare, includes, is_exception, overlaps};
 use crate::permission::tools::{self, Subject};
 use crate::source::Node;
@@ -159,14 +159,11 @@ fn repairs(before: &Setup, added: &NewRule, change: &Change) -> Vec<NewRule> {
     }
     let is_undone =
         !includes(old, &new) && (old.action > new.action || (is_exception(old, &new) && !old.is_built_in()));
-    // 1.x leaves a repeated key in its earlier place, so there the same pattern needs another spelling.
     let is_pinned = before.version == Version::V1 && added.agent.is_none() && !old.is_built_in();
-    let patterns = match is_pinned && old.pattern.ends_with('*') {
-        true => [Some(format!("{}*", old.pattern)), old.pattern.strip_suffix(" *").map(str::to_owned)],
-        false => [Some(old.pattern.to_string()), None],
-    };
+    let patterns =
+        wildcard::respellings(&old.pattern).filter(|_| is_pinned).unwrap_or_else(|| vec![old.pattern.to_string()]);
     let repeat = |pattern| NewRule { tool: change.tool.clone(), pattern, action: old.action, ..added.clone() };
-    patterns.into_iter().flatten().filter(|_| is_undone).map(repeat).collect()
+    patterns.into_iter().filter(|_| is_undone).map(repeat).collect()
 }
 
 /// Adds the rule, and after it the rules that it would undo. Returns the result, and those further rules.

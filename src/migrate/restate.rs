@@ -61,7 +61,10 @@ fn again<'a>(
     let is_renamed =
         |id: &str| tool == "skill" && old.skills.listed().any(|skill| skill.folder == id && skill.id != id);
     let mut chosen: Vec<Rule> = Vec::new();
-    for rule in rules.filter(|rule| rule.applies_to(old_tool)) {
+    let rules: Vec<_> = rules.filter(|rule| rule.applies_to(old_tool)).collect();
+    // Of built-in rules that say the same, only the last can have won.
+    let last: foldhash::HashMap<_, _> = rules.iter().enumerate().map(|(index, rule)| (identity(rule), index)).collect();
+    for (index, rule) in rules.into_iter().enumerate() {
         let Some(pattern) = patterns::translated(old, rule, old_tool) else { continue };
         let restated = new.imagined_rule(tool, &pattern, rule.action);
         // A path rule that 2.x would not match where it is needed is of no use.
@@ -69,7 +72,8 @@ fn again<'a>(
             !is_renamed(witness)
                 && restated.matcher.matches(&wildcard::units(witness, old.host.os == crate::host::Os::Windows))
         };
-        let won = witnesses.get(&identity(rule)).is_some_and(|witnesses| witnesses.iter().any(helps));
+        let won = last[&identity(rule)] == index
+            && witnesses.get(&identity(rule)).is_some_and(|witnesses| witnesses.iter().any(helps));
         if won || chosen.iter().any(|earlier| earlier.action != rule.action && overlaps(earlier, &restated)) {
             chosen.retain(|earlier| pattern != "*" && earlier.pattern != pattern);
             chosen.push(restated);

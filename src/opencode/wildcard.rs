@@ -62,3 +62,12 @@ pub fn is_match(pattern: &str, text: &str, fold: bool) -> bool {
         _ => Pattern::new(pattern, fold).matches(&units(text, fold)),
     }
 }
+
+/// Other spellings that together match what `pattern` does, if there are any.
+///
+/// 1.x leaves a repeated key in its earlier place, so only these can say a rule again later.
+pub fn respellings(pattern: &str) -> Option<Vec<String>> {
+    pattern
+        .ends_with('*')
+        .then(|| std::iter::once(format!("{pattern}*")).chain(pattern.strip_suffix(" *").map(str::to_owned)).collect())
+}

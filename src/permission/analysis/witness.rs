@@ -20,7 +20,7 @@ pub fn impossible(subject: Subject) -> &'static [&'static Glob] {
 fn fillers(subject: Subject) -> [&'static [&'static str]; 3] {
     match subject {
         Subject::Command => [&["ls", "make", "whoami"], &["", "example", " example"], &["example", "sudo", ""]],
-        Subject::Path => [&["src/main.c", "notes.txt", "Makefile"], &["notes.txt", "", "local"], &["", "app", "docs"]],
+        Subject::Path => [&["src/main.c", "notes.txt", "Makefile"], &["notes.txt", "", "local"], &["app", "", "docs"]],
         Subject::Folder => [&["/srv/data/*"], &["*"], &["/srv", "data"]],
         Subject::Address => [&["https://example.com"], &["", "docs"], &["www", "https://www"]],
         Subject::Name => [&["example"], &["example", ""], &["my", ""]],
@@ -46,7 +46,13 @@ pub fn find(subject: Subject, required: &[&Glob], forbidden: &[&Glob]) -> Result
         raw.strip_suffix('*').map_or((raw.as_str(), &[""][..]), |stem| (stem.trim_end_matches('*'), ends));
     let filled =
         gaps.iter().flat_map(|gap| ends.iter().map(move |end| stem.replace("**", "*").replace('*', gap) + end));
-    let natural = whole.iter().filter(|_| stem.is_empty()).map(|text| (*text).to_owned()).chain(filled);
+    // `*.env` is best shown as `.env`, and `.env.*` as `.env.local`.
+    let dotfile = (stem.starts_with("*.env") || stem.starts_with(".env"))
+        .then(|| stem.replace('*', "") + if stem.ends_with('.') { "local" } else { "" });
+    let natural = dotfile
+        .into_iter()
+        .chain(whole.iter().filter(|_| stem.is_empty()).map(|text| (*text).to_owned()))
+        .chain(filled);
     let plain = ["x", "q", "_", "*"].map(|filler| raw.replace('*', filler));
     natural.chain(plain).find(holds).map(Some).ok_or(Undecided)
 }

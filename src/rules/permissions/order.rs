@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::opencode::{Action, Agent, Rule, Setup, Version};
+use crate::opencode::{Action, Agent, Rule, Setup, Version, wildcard};
 use crate::permission::analysis::{Analysis, Takeover, Undecided, includes};
 use crate::permission::tools;
 use crate::rules::finding::lints;
@@ -133,16 +133,21 @@ fn finding(setup: &Setup, losses: Vec<Loss>) -> Option<Finding> {
         let keeps_place = setup.version == Version::V1 && loss.agent.is_none();
         let help = match (severity, keeps_place) {
             (Severity::Note, _) => "That is fine if you meant it.".to_owned(),
-            (_, true) => format!(
-                "Make this rule narrower, or follow it with a `{}` of another spelling: 1.x leaves a repeated key in its earlier place.{auto}",
-                earlier.action
-            ),
+            (_, true) => match wildcard::respellings(&earlier.pattern) {
+                Some(patterns) => format!(
+                    "Make this rule narrower, or {} {} after it. 1.x would leave `{name}` itself in its earlier place.{auto}",
+                    earlier.action,
+                    crate::words::codes(patterns, "and")
+                ),
+                None => format!(
+                    "Make this rule narrower. 1.x leaves a repeated key in its earlier place, so repeating `{name}` does not help.{auto}"
+                ),
+            },
             (_, false) => {
                 format!("This rule comes later and wins. Make it narrower, or repeat `{name}` after it.{auto}")
             }
         };
         let repeatable = severity == Severity::Warning
-            && !keeps_place
             && later.permission == earlier.permission
             && later.span.start != later.name_span.start;
         let repeats = rated
@@ -150,8 +155,14 @@ fn finding(setup: &Setup, losses: Vec<Loss>) -> Option<Finding> {
             .rev()
             .filter(|(own, other)| repeatable && *own == severity && other.earlier.permission == later.permission);
         let is_member = super::written(setup, later).is_some_and(|node| !node.is_object());
-        let steps = repeats.filter(|_| is_member).map(|(_, other)| {
-            Step::InsertAfter(later.span, Some(other.earlier.pattern.to_string()), other.earlier.action.word().into())
+        let steps = repeats.filter(|_| is_member).flat_map(|(_, other)| {
+            let (pattern, action) = (&other.earlier.pattern, other.earlier.action.word());
+            let patterns = if keeps_place {
+                wildcard::respellings(pattern).unwrap_or_default()
+            } else {
+                vec![pattern.to_string()]
+            };
+            patterns.into_iter().map(move |pattern| Step::InsertAfter(later.span, Some(pattern), action.into()))
         });
         UNDONE_DENY
             .at(severity, later.span, message)
