@@ -6,7 +6,7 @@ use super::finding::lints;
 use super::{Finding, Severity, Step};
 use crate::host::{Kind, path};
 use crate::opencode::skills::{SKILL_FILE, Skill, Standing, Stray};
-use crate::opencode::{Cause, Setup, Version};
+use crate::opencode::{Action, Cause, Setup, Version};
 use crate::source::{Span, Splice, front_matter, tokens};
 
 lints! {
@@ -175,6 +175,7 @@ fn mismatch(setup: &Setup, skill: &Skill) -> Option<Finding> {
         finding = finding
             .related(rule.span, format!("this rule says `{given_up}`"))
             .fix(super::permissions::repattern(setup, rule, kept));
+        finding.undoes_deny |= rule.action == Action::Deny && given_up == unused;
     }
     Some(finding)
 }

@@ -1,0 +1,25 @@
+//! The tests that need nothing but git.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod add;
+mod check;
+#[cfg(target_os = "linux")]
+mod conformance;
+mod diff;
+#[cfg(unix)]
+mod docs;
+mod explain;
+mod fix;
+#[cfg(unix)]
+mod hardening;
+mod hook;
+mod migrate;
+mod probes;
+mod properties;
+mod rules;
+mod secrets;
+mod systems;
+#[cfg(unix)]
+mod writing;
