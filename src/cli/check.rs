@@ -137,9 +137,7 @@ impl Check {
         if let Some(checked) = outcome.checked.first() {
             outcome.plan.diff(&checked.setup.sources).iter().for_each(|file| file.write(&mut page));
         }
-        if self.writing.dry_run {
-            outcome.plan.verify()?;
-        } else {
+        if !self.writing.dry_run {
             writing::commit(context, &outcome.plan)?;
         }
         writing::list_fixes(&outcome, if self.writing.dry_run { "would fix" } else { "fixed" }, &mut page);

@@ -98,6 +98,9 @@ pub fn list_fixes(outcome: &Outcome, done: &str, page: &mut Page) {
             fix.reminder.iter().for_each(|reminder| _ = page.bullet(reminder));
         }
     }
+    for refusal in &outcome.refusals {
+        page.put(YELLOW, "not fixed").put(PLAIN, ": ").flow(PLAIN, refusal, 2);
+    }
     if !outcome.declined.is_empty() {
         page.line("Add `--unsafe-fixes` to make those too.");
     }

@@ -295,7 +295,12 @@ impl Document {
             Some(list) => self.append(list, None, first),
             None => self.set(path, &Json::Array(vec![first.clone()]))?,
         }
-        let anchor = self.tree()?.at(path)?.items().last()?.span.range();
+        let list = self.tree()?.at(path)?.clone();
+        let anchor = list.items().last()?.span.range();
+        if rest.is_empty() && self.extent(anchor.clone()).block.is_none() {
+            self.remark(list.whole().range(), comment);
+            return Some(());
+        }
         rest.iter().rev().for_each(|item| self.insert(anchor.clone(), true, None, item));
         self.remark(anchor, comment);
         Some(())

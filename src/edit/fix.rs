@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::{Document, Mode, Plan, consequences};
 use crate::check::{Checked, Identity};
@@ -30,6 +30,8 @@ pub struct Outcome {
     pub plan: Plan,
     pub applied: Vec<Fix>,
     pub declined: Vec<Fix>,
+    /// Why some fixes cannot be written.
+    pub refusals: IndexSet<String>,
     /// The setup once the plan is carried out.
     pub checked: Vec<Checked>,
 }
@@ -175,6 +177,7 @@ struct Fixer<'a> {
     given_up: HashSet<Identity>,
     applied: Vec<Fix>,
     declined: Vec<Fix>,
+    refusals: IndexSet<String>,
 }
 
 /// The fixes of one round that are accepted so far, and their result.
@@ -187,33 +190,50 @@ struct Round<'a> {
 }
 
 impl Fixer<'_> {
+    /// The plan and its result, unless opencode could use less of that than of `before`.
+    ///
+    /// A file that is read for the first time may stop the start, and is then mended along with it.
+    fn settled(&self, mut plan: Plan, before: &[Checked]) -> Option<(Plan, Vec<Checked>)> {
+        let usable = |checked: &Checked| {
+            (checked.setup.starts(), checked.setup.documents.iter().filter(|document| document.info.is_some()).count())
+        };
+        for _ in 0..MOST_ROUNDS {
+            let after = (self.judge)(&plan.view());
+            let Some((_, worse)) = before.iter().zip(&after).find(|(old, new)| usable(new) < usable(old)) else {
+                return Some((plan, after));
+            };
+            let causes: Vec<_> = worse
+                .findings
+                .iter()
+                .filter(|finding| finding.is_cause_of_others && finding.is_fixable(&worse.setup))
+                .collect();
+            plan = planned(&plan, &worse.setup, &causes).map(|(next, _)| next).filter(|next| *next != plan)?;
+        }
+        None
+    }
+
     /// Tries the whole group at once, and halves it until what is unsafe or does not work stands alone.
     fn attempt<'a>(&mut self, round: &mut Round<'a>, group: &[&'a Finding]) {
         let setup = &round.owner.setup;
         let before = round.result.as_ref().map_or(round.before, |(_, checked)| checked);
         let tried = planned(round.base, setup, &[&round.accepted, group].concat()).and_then(|(plan, postponed)| {
-            let after = (self.judge)(&plan.view());
-            let pairs = || before.iter().zip(&after);
-            let is_whole = |checked: &Checked| {
-                (
-                    checked.setup.starts(),
-                    checked.setup.documents.iter().filter(|document| document.info.is_some()).count(),
-                )
-            };
-            let breaks = pairs().any(|(old, new)| is_whole(new) < is_whole(old));
-            let consequences: Vec<_> = pairs()
-                .flat_map(|(old, new)| [consequences::of(&old.setup, &new.setup), new_findings(old, new)].concat())
-                .collect();
-            (!breaks).then_some((plan, postponed, after, consequences))
+            plan.verify().map_err(|refusal| self.refusals.insert(refusal.0)).ok()?;
+            let (plan, after) = self.settled(plan, before)?;
+            let each = before
+                .iter()
+                .zip(&after)
+                .map(|(old, new)| [consequences::of(&old.setup, &new.setup), new_findings(old, new)]);
+            let consequences: IndexSet<_> = each.flatten().flatten().collect();
+            Some((plan, postponed, after, Vec::from_iter(consequences)))
         });
         if group.len() > 1 && tried.as_ref().is_none_or(|(.., consequences)| !consequences.is_empty()) {
             let (first, second) = group.split_at(group.len() / 2);
             return [first, second].into_iter().for_each(|half| self.attempt(round, half));
         }
-        let Some((plan, postponed, after, mut consequences)) = tried else {
+        let Some((plan, postponed, after, consequences)) = tried else {
             return self.given_up.extend(group.iter().map(|finding| round.owner.identity(finding)));
         };
-        consequences.dedup();
+
         let postponed: HashSet<_> = postponed.into_iter().map(std::ptr::from_ref).collect();
         let made: Vec<_> =
             group.iter().copied().filter(|finding| !postponed.contains(&std::ptr::from_ref(*finding))).collect();
@@ -244,7 +264,14 @@ impl Fixer<'_> {
 
 /// `judge` checks a view of the machine, and `approve` is asked about each unsafe fix.
 pub fn all(mut plan: Plan, judge: &dyn Fn(&Host) -> Vec<Checked>, approve: &mut dyn FnMut(&Fix) -> bool) -> Outcome {
-    let mut fixer = Fixer { judge, approve, given_up: HashSet::default(), applied: Vec::new(), declined: Vec::new() };
+    let mut fixer = Fixer {
+        judge,
+        approve,
+        given_up: HashSet::default(),
+        applied: Vec::new(),
+        declined: Vec::new(),
+        refusals: IndexSet::new(),
+    };
     let mut checked = judge(&plan.view());
     let mut done: HashSet<(Identity, Span)> = HashSet::default();
     for _ in 0..MOST_ROUNDS {
@@ -265,5 +292,5 @@ pub fn all(mut plan: Plan, judge: &dyn Fn(&Host) -> Vec<Checked>, approve: &mut 
             (plan, checked) = result;
         }
     }
-    Outcome { plan, applied: fixer.applied, declined: fixer.declined, checked }
+    Outcome { plan, applied: fixer.applied, declined: fixer.declined, refusals: fixer.refusals, checked }
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 pub use advice::Advice;
 
-use crate::host::Host;
+use crate::host::{Host, path};
 use crate::opencode::{Action, Agent, Effect, FileKind, Rule, Setup, Version};
 use crate::permission::tools::{self, OUTSIDE};
 use crate::permission::{Decision, Request, decide};
@@ -71,7 +71,10 @@ pub struct RuleView {
 
 impl RuleView {
     pub fn of(setup: &Setup, mask: &Mask, rule: &Rule) -> Self {
-        let (permission, pattern) = (mask.text(&rule.permission), mask.text(&rule.pattern));
+        let in_home =
+            rule.pattern.strip_prefix(&(path::slashed(&setup.host.home) + "/")).filter(|_| rule.is_built_in());
+        let (permission, pattern) =
+            (mask.text(&rule.permission), in_home.map_or_else(|| mask.text(&rule.pattern), |rest| format!("~/{rest}")));
         Self { permission, pattern, action: rule.action, written: Written::at(setup, rule.span) }
     }
 
@@ -220,7 +223,7 @@ fn notes(setup: &Setup, tool: &str, decision: &Decision) -> Vec<String> {
     }
     if decision.action == Action::Ask {
         let asking = decision.checks.iter().filter(|check| check.action == Action::Ask);
-        let saved = words::codes(asking.flat_map(|check| &check.always), "and");
+        let saved = words::codes(asking.flat_map(|check| &check.always).collect::<indexmap::IndexSet<_>>(), "and");
         let reach =
             if setup.version == Version::V1 { "until opencode exits, even over a deny" } else { "in this project" };
         notes.push(format!("Answering \"always\" allows {saved} {reach}."));

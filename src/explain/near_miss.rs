@@ -3,8 +3,8 @@
 use crate::host::{Os, path};
 use crate::opencode::wildcard::{self, Pattern};
 use crate::opencode::{Agent, Rule, Setup};
-use crate::permission::Verdict;
 use crate::permission::tools::{self, Subject};
+use crate::permission::{Verdict, shell};
 use crate::rules::from_claude;
 
 const MOST_SHOWN: usize = 3;
@@ -16,7 +16,7 @@ fn variants(setup: &Setup, subject: Subject, text: &str, input: &str) -> Vec<(St
     let mut all = vec![(text.to_lowercase(), "upper and lower case differ".to_owned())];
     if subject == Subject::Command {
         let words: Vec<&str> = text.split_whitespace().collect();
-        all.push((input.to_owned(), "each command of a line is matched alone".to_owned()));
+
         all.push((
             words.join(" ").replace(['"', '\''], ""),
             "spaces and quotes are matched as they are written".to_owned(),
@@ -85,6 +85,10 @@ pub fn find<'a>(
         }
         match () {
             () if rule.matcher.matches(&own) => None,
+            () if subject == Subject::Command && shell::is_compound(&rule.pattern) => rule
+                .matcher
+                .matches(&wildcard::units(input, fold))
+                .then(|| "each command of a line is matched alone".to_owned()),
             () if rule.pattern.contains("**/") && respelt(&rule.pattern.replace("**/", "")) => {
                 Some("`**/` demands a folder".to_owned())
             }

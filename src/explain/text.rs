@@ -80,6 +80,28 @@ fn cell(entry: &Entry) -> String {
     format!("{}{}", entry.decision, if entry.exceptions.is_empty() { "" } else { "*" })
 }
 
+/// Where an entry's decision and its exceptions come from.
+fn sources(entry: &Entry, agents: usize, page: &mut Page) {
+    let whose = if entry.agents.len() == agents && agents > 1 {
+        "all agents".to_owned()
+    } else {
+        words::joined(&entry.agents, "and")
+    };
+    let place = entry.rule.as_ref().map_or("no rule", |rule| &rule.written.place);
+    page.put(PLAIN, "  ").cell(action_style(entry.decision), entry.decision.word(), 6).flow(
+        PLAIN,
+        &format!("for {whose} ({place})"),
+        8,
+    );
+    for exceptions in &entry.exceptions {
+        let mut rules: Vec<_> =
+            exceptions.rules.iter().map(|rule| format!("`{}` ({})", rule.pattern, rule.written.place)).collect();
+        rules.extend((exceptions.more > 0).then(|| format!("{} more", exceptions.more)));
+        page.put(PLAIN, "        but ").put(action_style(exceptions.decision), exceptions.decision.word());
+        page.put(PLAIN, " ").flow(PLAIN, &rules.join(", "), 12);
+    }
+}
+
 pub fn overview(overview: &Overview, assumption: &str, page: &mut Page) {
     for warning in &overview.warnings {
         page.flow(YELLOW, warning, 0).gap();
@@ -116,35 +138,19 @@ pub fn overview(overview: &Overview, assumption: &str, page: &mut Page) {
             && entry.exceptions.is_empty()
             && entry.rule.as_ref().is_some_and(|rule| rule.written.line.is_none() && rule.written.path.is_none())
     };
+    // Tools for which the same is to be said share a heading.
+    let mut sections: indexmap::IndexMap<String, Vec<&str>> = indexmap::IndexMap::new();
     for entries in overview
         .entries
         .chunk_by(|a, b| a.tool == b.tool)
         .filter(|entries| !entries.iter().all(|entry| is_plain(&entry)))
     {
-        page.heading(&entries[0].tool);
-        for entry in entries {
-            let whose = if entry.agents.len() == overview.agents.len() && entry.agents.len() > 1 {
-                "all agents".to_owned()
-            } else {
-                words::joined(&entry.agents, "and")
-            };
-            let place = entry.rule.as_ref().map_or("no rule", |rule| &rule.written.place);
-            page.put(PLAIN, "  ").cell(action_style(entry.decision), entry.decision.word(), 6).flow(
-                PLAIN,
-                &format!("for {whose} ({place})"),
-                8,
-            );
-            for exceptions in &entry.exceptions {
-                let mut rules: Vec<_> = exceptions
-                    .rules
-                    .iter()
-                    .map(|rule| format!("`{}` ({})", rule.pattern, rule.written.place))
-                    .collect();
-                rules.extend((exceptions.more > 0).then(|| format!("{} more", exceptions.more)));
-                page.put(PLAIN, "        but ").put(action_style(exceptions.decision), exceptions.decision.word());
-                page.put(PLAIN, " ").flow(PLAIN, &rules.join(", "), 12);
-            }
-        }
+        let mut section = Page::new(page.terminal);
+        entries.iter().for_each(|entry| sources(entry, overview.agents.len(), &mut section));
+        sections.entry(section.text).or_default().push(&entries[0].tool);
+    }
+    for (section, tools) in sections {
+        page.heading(tools.join(", ")).text.push_str(&section);
     }
     page.gap().flow(DIM, &format!("Everything else is allowed by default. {assumption}"), 0);
 }

@@ -172,7 +172,8 @@ impl Host {
         let folders =
             std::env::split_paths(self.variable("PATH").unwrap_or_default()).filter(|folder| folder.is_absolute());
         let Ok(search) = std::env::join_paths(folders) else { return Vec::new() };
-        let found = which::which_in_global(name, Some(search)).into_iter().flatten();
-        found.filter(|program| self.on_disk(program)).collect()
+        let found = which::which_in_global(name, Some(&search)).into_iter().flatten();
+        // An empty `PATH` stands for the working directory.
+        found.filter(|program| !search.is_empty() && self.on_disk(program)).collect()
     }
 }

@@ -47,6 +47,9 @@ impl Host {
     /// The path that `text` names, starting from `base`.
     pub fn resolve(&self, base: &Path, text: &str) -> PathBuf {
         let text = if self.os == Os::Windows { text.replace('\\', "/") } else { text.to_owned() };
+        if self.os == Os::Windows && text.starts_with("//") {
+            return text.into();
+        }
         let drive = self.is_absolute(&text) && !text.starts_with('/');
         normalised(&if drive { PathBuf::from(text) } else { base.join(text) })
     }

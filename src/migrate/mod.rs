@@ -24,6 +24,8 @@ use crate::source::Mask;
 /// Layers that belong to one run, and must not end up in a file.
 const VARIABLE_LAYERS: [&str; 2] = ["OPENCODE_PERMISSION", "OPENCODE_CONFIG_CONTENT"];
 
+const NO_PROJECT: &str = "OPENCODE_DISABLE_PROJECT_CONFIG";
+
 #[derive(Serialize)]
 pub struct Migration {
     /// What changes if the user upgrades and touches nothing.
@@ -90,9 +92,11 @@ impl Pass<'_> {
     }
 }
 
-/// The files in 2.x's own spelling.
-fn native_files(setup: &Setup) -> BTreeSet<PathBuf> {
-    let sources = setup.sources.iter().filter(|(file, _)| setup.kind(*file) != FileKind::Skill);
+/// The files in 2.x's own spelling. While 1.x starts, a config file has a meaning to it whatever its spelling.
+fn native_files(setup: &Setup, is_resumed: bool) -> BTreeSet<PathBuf> {
+    let sources = setup.sources.iter().filter(|(file, _)| {
+        setup.kind(*file) != FileKind::Skill && (is_resumed || setup.kind(*file) != FileKind::Config)
+    });
     let native = sources.filter(|(_, source)| source.tree.as_ref().map(Version::of_spelling) == Some(Version::V2));
     native.filter_map(|(_, source)| source.path().map(Path::to_owned)).collect()
 }
@@ -121,16 +125,15 @@ impl Work<'_> {
     /// `baseline` is the machine on which 1.x has the meaning to keep.
     fn run(&mut self, raw: &Setup, baseline: &Host, only: Option<Scope>, is_resumed: bool) -> Result<()> {
         let for_project = |host: Host| host.without_variables(&VARIABLE_LAYERS);
-        let for_global = |host: Host| {
-            for_project(host).with_variables([("OPENCODE_DISABLE_PROJECT_CONFIG".to_owned(), "1".to_owned())])
-        };
+        let for_global = |host: Host| for_project(host).with_variables([(NO_PROJECT.to_owned(), "1".to_owned())]);
         let has_files = |scope| {
             raw.documents.iter().any(|document| {
                 raw.is_editable(document.file)
                     && (raw.scope(document.file) == Scope::Project) == (scope == Scope::Project)
             })
         };
-        let is_project = has_files(Scope::Project) || (raw.places.repository.is_some() && !raw.host.is_at_home());
+        let is_project = has_files(Scope::Project)
+            || (raw.places.repository.is_some() && !raw.host.is_at_home() && !raw.host.flag(NO_PROJECT));
         let passes: [(Scope, bool, &dyn Fn(Host) -> Host); 2] =
             [(Scope::Global, has_files(Scope::Global), &for_global), (Scope::Project, is_project, &for_project)];
         for (scope, _, narrow) in
@@ -157,9 +160,10 @@ impl Migration {
     /// Plans the migration of every scope, or of `only` one.
     pub fn plan(host: &Host, only: Option<Scope>, keeps_1x: bool) -> Result<Self> {
         let raw = load(host, Version::V1);
-        let native = native_files(&raw);
+
         let is_resumed =
             raw.problems.iter().any(|problem| matches!(problem.cause, Cause::NativePermissions)) && !keeps_1x;
+        let native = native_files(&raw, is_resumed);
         let resumed = is_resumed.then(|| lowered(&raw, &native).map(|host| load(&host, Version::V1))).transpose()?;
         let old = resumed.as_ref().unwrap_or(&raw);
         if !old.starts() {

@@ -41,7 +41,7 @@ fn path_fate(old: &Setup, rule: &Rule) -> Fate {
                 pattern.trim_start_matches("../").trim_matches('*').is_empty() && pattern.matches("../").count() == 1;
             Fate::Respelt(
                 if everywhere { "/*".to_owned() } else { shortened(old, &target) },
-                "2.x gives an outside path in full",
+                "2.x gives an outside path in full, so this holds for one checkout",
             )
         }
         () if !is_in_repository && old.scope(rule.span.file) == crate::opencode::Scope::Project => Fate::Dead,

@@ -1,5 +1,6 @@
 //! The rule that answering "always" saves for a shell command.
 
+use super::shell::Command;
 use crate::opencode::Version;
 
 const TWO_WORDS: &str = "bazel,brew,bun,cargo,cdk,cf,cmake,composer,consul,crictl,deno,docker,eksctl,firebase,flyctl,git,go,\
@@ -12,7 +13,17 @@ const THREE_WORDS: &str = "aws,az,doctl,gcloud,gh,sfdx,bun run,bun x,cargo add,c
     openssl req,openssl x509,pnpm dlx,pnpm exec,pnpm run,podman container,podman image,pulumi stack,terraform workspace,\
     vault auth,vault kv,yarn dlx,yarn run";
 
-pub fn pattern(version: Version, words: &[String]) -> String {
+/// Only 1.x leaves out repeats.
+pub fn patterns(version: Version, commands: &[Command]) -> Vec<String> {
+    let each = commands.iter().map(|command| pattern(version, command));
+    if version == Version::V1 { each.collect::<indexmap::IndexSet<_>>().into_iter().collect() } else { each.collect() }
+}
+
+fn pattern(version: Version, Command { text, words }: &Command) -> String {
+    if words.is_empty() {
+        // A bare redirection, whose target becomes the wildcard.
+        return text[..text.rfind(['<', '>']).map_or(0, |operator| operator + 1)].to_owned() + " *";
+    }
     let starts = |list: &str| {
         list.split(',')
             .any(|prefix| prefix.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|own| own == word)))

@@ -90,7 +90,7 @@ pub fn decide<'a>(setup: &'a Setup, agent: &'a Agent, request: Request) -> Decis
     match tools::subject(version, tool) {
         Subject::Command => {
             let split = shell::split(setup, input, Dialect::of(setup, request.shell));
-            always = split.commands.iter().map(|command| always::pattern(version, &command.words)).collect();
+            always = always::patterns(version, &split.commands);
             texts = split.commands.into_iter().map(|command| command.text).collect();
             (folders, refusal) = (split.folders, split.refusal);
         }
@@ -109,7 +109,7 @@ pub fn decide<'a>(setup: &'a Setup, agent: &'a Agent, request: Request) -> Decis
         _ => {}
     }
     let outside = unique(folders.iter().map(|folder| paths::folder_text(folder)));
-    let steps = [(OUTSIDE, outside.clone(), outside), (tool, texts, unique(always))];
+    let steps = [(OUTSIDE, outside.clone(), outside), (tool, texts, always)];
     let checks: Vec<_> = (steps.into_iter().filter(|(_, texts, _)| !texts.is_empty()))
         .map(|(permission, texts, always)| {
             let verdicts: Vec<_> = texts.iter().map(|text| judge(setup, agent, permission, text)).collect();

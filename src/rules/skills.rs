@@ -71,9 +71,13 @@ pub fn check(setup: &Setup, found: &mut Vec<Finding>) {
             .into_iter()
             .for_each(|above| near_misses(setup, above, found));
     }
-    found.extend(setup.skills.found.iter().filter(|skill| !skill.damaged).filter_map(|skill| {
-        standing(setup, skill).or_else(|| mismatch(setup, skill)).or_else(|| description(setup, skill))
-    }));
+    for skill in setup.skills.found.iter().filter(|skill| !skill.damaged) {
+        let identity = standing(setup, skill).or_else(|| mismatch(setup, skill));
+        // Missing front matter is one mistake.
+        let has_keys =
+            identity.is_none() || setup.sources[skill.file].tree.as_ref().is_some_and(|keys| !keys.is_empty());
+        found.extend(identity.into_iter().chain(has_keys.then(|| description(setup, skill)).flatten()));
+    }
 }
 
 fn near_misses(setup: &Setup, above: &Path, found: &mut Vec<Finding>) {

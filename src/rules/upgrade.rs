@@ -3,13 +3,13 @@
 use super::Finding;
 use super::finding::lints;
 use crate::opencode::{Setup, Version};
-use crate::permission::analysis::compare;
+use crate::permission::analysis::{Change, compare};
 use crate::permission::tools;
 
 lints! {
     CHANGED_MEANING = "changed-meaning" in Permissions: "Rules written for 1.x decide otherwise on 2.x",
         "2.x reads 1.x's spelling, but it joins files where 1.x merges them, starts paths at another folder, and \
-         does not ask about outside folders. `ocdoctor migrate` lists the differences and removes them.";
+         reads `write` as `edit`. `ocdoctor migrate` lists the differences and removes them.";
 }
 
 pub fn check(setup: &Setup, found: &mut Vec<Finding>) {
@@ -23,12 +23,14 @@ pub fn check(setup: &Setup, found: &mut Vec<Finding>) {
         return;
     }
     let comparison = compare(&old, &new);
-    let is_about_rules = |change: &&crate::permission::analysis::Change| {
-        change.tool == tools::OUTSIDE
-            || [change.before, change.after].iter().any(|side| side.rule.is_some_and(|rule| !rule.is_built_in()))
+    // The versions' own defaults differ whatever the spelling.
+    let is_about_rules = |change: &&Change| {
+        let [before, after] =
+            [change.before, change.after].map(|side| side.rule.is_some_and(|rule| !rule.is_built_in()));
+        before || (after && change.tool != tools::OUTSIDE)
     };
     let changes = comparison.changes.iter().filter(is_about_rules);
-    found.extend(changes.min_by_key(|change| (!change.permits_more(), change.tool == tools::OUTSIDE)).map(|change| {
+    found.extend(changes.min_by_key(|change| !change.permits_more()).map(|change| {
         let call = tools::describe(Version::V2, &change.tool, &change.witness);
         let message =
             format!("{call} {} on 2.x, and {} on 1.x", change.after.action.phrase(), change.before.action.phrase());

@@ -99,10 +99,9 @@ const GLOBAL_TEXT: &str = "# For every project\n\n- Say what you are about to do
     - Never read, print or commit secrets such as `.env`.\n";
 
 impl Draft {
-    /// Whether opencode reads an instruction file of `scope` already.
     pub fn has_contract(&self, scope: Scope) -> bool {
         let folder = if scope == Scope::Global { self.setup.global_folder() } else { self.setup.places.project() };
-        instructions::automatic(&self.setup).iter().any(|file| file.starts_with(folder))
+        self.setup.host.kind(&folder.join(AGENTS_FILE)).is_some()
     }
 
     pub fn agents_md(&mut self, scope: Scope) -> Result<()> {

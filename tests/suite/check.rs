@@ -37,11 +37,8 @@ fn exit_status() {
 #[test]
 fn project_mode_depends_on_nothing_outside_the_repository() {
     let mut bench = Bench::with(r#"{"model": "mine/x", "username": "{env:UNSET}{file:~/gone}{file:local.txt}"}"#);
-    bench
-        .write(GLOBAL, "{")
-        .write(".gitignore", "local.txt\nopencode.jsonc\n")
-        .write("opencode.jsonc", "{");
-bench.set("OPENCODE_PERMISSION", "{}");
+    bench.write(GLOBAL, "{").write(".gitignore", "local.txt\nopencode.jsonc\n").write("opencode.jsonc", "{");
+    bench.set("OPENCODE_PERMISSION", "{}");
     bench.run("check --project --strict").exits(0).says("`OPENCODE_PERMISSION`, which `--project` has ignored");
     bench.run("check --offline").exits(1);
 }
@@ -144,7 +141,7 @@ fn a_users_text_cannot_steer_the_terminal() {
 fn show_gives_each_values_place_and_what_it_overrode() {
     let mut bench = Bench::with("{\n  \"share\": \"disabled\",\n  \"username\": \"{env:WHO}\"\n}");
     bench.write(GLOBAL, r#"{"share": "manual", "permission": {"edit": "ask"}}"#);
-bench.set("WHO", "someone");
+    bench.set("WHO", "someone");
     for version in [1, 2] {
         let values = bench.run(&format!("show share --format json --opencode {version}")).json()["values"].clone();
         assert_eq!(

@@ -21,7 +21,7 @@ fn new_access_has_a_witness_and_both_lines() {
     assert_eq!((&change["before"]["rule"]["line"], &change["after"]["rule"]["line"]), (&1.into(), &2.into()));
     assert_eq!(bench.decision(&format!("'{}'", change["witness"].as_str().unwrap())), "allow");
     bench.run("diff").exits(0).says("deny -> allow").says("cannot tell what an allowed program");
-    bench.run("diff --format markdown").says("| more | bash | git push |");
+    bench.run("diff --format markdown").says("| more | bash | git push");
 }
 
 #[test]

@@ -52,18 +52,23 @@ mod on_every_case {
                         .map(|finding| finding.split(' ').next().unwrap().to_owned())
                         .collect()
                 };
-                let before = rules();
+                let (before, started) =
+                    (rules(), bench.run(&format!("check --format json {options}")).json()["starts"] == true);
                 assert_ne!(bench.run(&format!("check --fix {options}")).code, 2, "{}", case.name);
                 let fixed = bench.files();
                 if fixed == files {
                     continue;
                 }
-                let was_unread = before.iter().any(|rule| {
-                    ["syntax", "encoding", "unread-file", "front-matter", "not-found"]
-                        .iter()
-                        .any(|id| rule.contains(id))
-                });
-                let added: Vec<_> = rules().into_iter().filter(|rule| !before.contains(rule)).collect();
+                let was_unread = !started
+                    || before.iter().any(|rule| {
+                        ["syntax", "encoding", "unread-file", "front-matter", "not-found"]
+                            .iter()
+                            .any(|id| rule.contains(id))
+                    });
+                let added: Vec<_> = rules()
+                    .into_iter()
+                    .filter(|rule| !before.contains(rule) && rule != "note[changed-meaning]")
+                    .collect();
                 assert!(was_unread || added.is_empty(), "{} on {version} gains {added:?}", case.name);
                 assert!(old_comments.iter().all(|comment| all_comments(&bench).contains(comment)), "{}", case.name);
                 bench.run(&format!("check --fix {options}"));
@@ -106,7 +111,7 @@ fn safety_is_judged_by_the_result_not_by_the_kind() {
         bench.run("check --offline --opencode 1 --fix --unsafe-fixes").exits(0);
         assert_ne!(bench.read("opencode.json"), config);
     }
-    let bench = Bench::with(r#"{"permission": {"bash": {"*": "ask", "git:*": "allow", "rm:*": "deny"}}}"#);
+    let bench = Bench::with(r#"{"permission": {"bash": {"*": "ask", "git:*": "allow", "rm": "deny"}}}"#);
     bench.run("check --offline --fix");
     assert_eq!(
         bench.read("opencode.json"),

@@ -121,15 +121,10 @@ fn a_key_file_that_others_can_read() {
 
 #[test]
 fn resources() {
-    finds(
-        1,
-        &[(".opencode/subagents/a.md", "---\ndescription: x\nmode: subagent\n---\nx")],
-        "error[agent-not-found]",
-        &["agents"],
-    );
-    finds(1, &[(".opencode/commands/a.md", "---\nagent: plam\n---\nx")], "error[unknown-agent]", &["plan"]);
-    finds(2, &[(".opencode/plugins/a.js", "export const A = async () => ({})")], "error[old-plugin]", &[]);
-    finds(2, &[(".opencode/tools/a.ts", "export default {}")], "error[old-plugin]", &["tools"]);
+    finds(1, &[(".claude/agents/a.md", "---\ndescription: x\n---\nx")], "note[agent-not-found]", &["agents"]);
+    finds(1, &[(".opencode/commands/a.md", "---\nagent: plam\n---\nx")], "warning[unknown-agent]", &["plan"]);
+    finds(2, &[(".opencode/plugins/a.js", "export const A = async () => ({})")], "warning[old-plugin]", &[]);
+    finds(2, &[(".opencode/tools/a.ts", "export default {}")], "warning[old-plugin]", &["tools"]);
     finds(2, &[("CLAUDE.md", "Be brief.")], "warning[unread-instructions]", &["AGENTS.md"]);
     finds(
         1,
@@ -159,7 +154,7 @@ fn permission_rules() {
         "note[undone-deny]",
         &[],
     );
-    config(2, &bash(r#""git *": "allow""#), "note[changed-meaning]", &["ocdoctor migrate"]);
+    config(2, r#"{"permission": {"write": "deny"}}"#, "note[changed-meaning]", &["ocdoctor migrate"]);
     is_fine(&bash(r#""git *": "allow", "git push *": "deny", "git push --dry-run *": "allow""#));
 }
 

@@ -72,7 +72,8 @@ fn a_repositorys_symlink_does_not_lead_a_write_out_of_it() {
     symlink(".git", bench.path(".opencode")).unwrap();
     symlink(bench.path("~/new.md"), bench.path("AGENTS.md")).unwrap();
     let before = bench.files();
-    for line in [FIX, "add skill a --yes", "add agent a --yes", "add agents-md --yes"] {
+    bench.run(FIX).exits(1).says("symlink");
+    for line in ["add skill a --yes", "add agent a --yes", "add agents-md --yes"] {
         bench.run(line).exits(2).says("symlink");
     }
     assert_eq!(bench.files(), before);

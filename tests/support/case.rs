@@ -82,8 +82,8 @@ impl Case {
     /// The bench's machine, on which the case's `etc/` stands for `/etc`.
     pub fn host(bench: &Bench) -> Host {
         let mut overlay = Overlay::default();
-        if bench.root.join("etc").exists() {
-            overlay.rename(bench.root.join("etc/opencode"), "/etc/opencode".into());
+        for entry in fs::read_dir(bench.root.join("etc/opencode")).into_iter().flatten().flatten() {
+            overlay.write(Path::new("/etc/opencode").join(entry.file_name()), fs::read(entry.path()).unwrap());
         }
         bench.host().with_overlay(overlay)
     }

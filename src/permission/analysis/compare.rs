@@ -239,6 +239,14 @@ pub fn compare<'a>(before: &'a Setup, after: &'a Setup) -> Comparison<'a> {
     }
 
     let renamed = renamed_skills(before, after);
+    let spellings = before
+        .skills
+        .listed()
+        .flat_map(|skill| [Some(skill.folder.as_str()), skill.name.as_ref().and_then(|name| name.as_str())]);
+    let mut unused: HashSet<&str> = spellings.flatten().collect();
+    for skill in before.skills.listed().chain(after.skills.listed()) {
+        unused.remove(skill.id.as_str());
+    }
     let mut comparer = Comparer {
         sides: [before, after].map(Analysis::new),
         top_changes: HashMap::default(),
@@ -261,6 +269,7 @@ pub fn compare<'a>(before: &'a Setup, after: &'a Setup) -> Comparison<'a> {
                 // Only 2.x has a skill for its browser, and no skill goes by a name that it has lost or not yet got.
                 let is_moot = |change: &Change| {
                     renamed.iter().flatten().any(|id| *id == change.witness)
+                        || unused.contains(change.witness.as_str())
                         || (before.version != after.version && change.witness == "browser")
                 };
                 changes.retain(|change| !is_moot(change));

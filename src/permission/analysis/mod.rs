@@ -58,6 +58,7 @@ pub struct Analysis<'a> {
 
 impl<'a> Analysis<'a> {
     pub fn new(setup: &'a Setup) -> Self {
+        search::refill_reserve();
         let mut analysis = Self { setup, by_name: HashMap::default(), tops: RefCell::default() };
         let mut first = 0;
         for run in setup.permissions.top.chunk_by(|a, b| a.permission == b.permission) {
@@ -292,6 +293,9 @@ impl<'a> Regions<'_, 'a> {
     where
         'a: 'g,
     {
+        if self.undecided {
+            return ControlFlow::Continue(());
+        }
         let narrowest = *required
             .iter()
             .max_by_key(|glob| (search::fixed_start(glob).len(), glob.len()))

@@ -4,14 +4,25 @@
 //! one that no glob names, since that is never worse for avoiding the forbidden ones. `*` itself
 //! serves as that character: nothing can be escaped, so only a wildcard matches it.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
 
 use crate::opencode::wildcard::{self, ANY, Glob, STAR};
 
-/// The work that one question may take, in steps of a single glob.
-const BUDGET: usize = 2_000_000;
+/// The work that any question may take, in steps of a single glob. Real patterns need far less.
+const ALLOWANCE: usize = 5_000;
+/// The further work that all questions of one analysis share, so that many hard ones cannot add up.
+const RESERVE: usize = 2_000_000;
+
+thread_local! {
+    static RESERVE_LEFT: Cell<usize> = const { Cell::new(RESERVE) };
+}
+
+pub(super) fn refill_reserve() {
+    RESERVE_LEFT.set(RESERVE);
+}
 
 /// The work budget ran out. This never counts as a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,9 +102,10 @@ fn search<'a>(required: Vec<&'a Glob>, forbidden: Vec<&'a Glob>) -> Result<Optio
     let mut waiting = VecDeque::from([(required, forbidden, Vec::new())]);
     let mut work = 0;
     while let Some((required, forbidden, mut text)) = waiting.pop_front() {
-        work += 8 + forbidden.len() + text.len() / 8;
-        if work > BUDGET {
-            return Err(Undecided);
+        let step = 8 + forbidden.len() + text.len() / 8;
+        work += step;
+        if work > ALLOWANCE {
+            RESERVE_LEFT.set(RESERVE_LEFT.get().checked_sub(step).ok_or(Undecided)?);
         }
         if forbidden.iter().any(|rest| !rest.is_empty() && is_spent(rest))
             || !seen.insert((required.clone(), forbidden.clone()))

@@ -192,9 +192,13 @@ fn secrets(setup: &Setup, file: FileId, source: &Source, found: &mut Vec<Finding
             owner.chars().map(|character| if character.is_ascii_alphanumeric() { character } else { '-' }).collect();
         let names = (1..100)
             .map(|number| setup.places.key_file(&if number == 1 { stem.clone() } else { format!("{stem}-{number}") }));
+        let is_free = |target: &std::path::PathBuf| {
+            setup.host.kind(target).is_none()
+                || setup.host.read_text(target).is_ok_and(|own| own.trim() == setup.sources.text(span))
+        };
         let target = names
             .into_iter()
-            .find(|target| setup.host.kind(target).is_none())
+            .find(is_free)
             .filter(|_| shared && in_value && setup.host.sees_machine() && !source.is_markdown());
         let steps = target.and_then(|target| {
             let value: String = serde_json::from_str(&format!("\"{}\"", &source.text[span.range()])).ok()?;
