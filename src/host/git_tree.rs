@@ -63,7 +63,7 @@ impl GitTree {
             start = end + 1;
         }
         let mut command = git::command(host, &top)?;
-        command.args(["cat-file", "--batch-command", "--buffer"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let blobs = Mutex::new(Blobs { command, running: None, ahead: HashMap::default() });
         Ok(Self { top, listing, records, has_links: OnceLock::new(), blobs })
     }
@@ -194,8 +194,7 @@ impl Blobs {
                 idle.insert((child, answers))
             }
         };
-        let requests =
-            wanted.iter().flat_map(|(_, id)| [b"contents ".as_slice(), id, b"\n"]).chain([b"flush\n".as_slice()]);
+        let requests = wanted.iter().flat_map(|(_, id)| [*id, b"\n"]);
         child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(&requests.collect::<Vec<_>>().concat())?;
         for (at, _) in wanted {
             let mut header = String::new();

@@ -22,7 +22,7 @@ fn with_entry(config: &str) -> Option<String> {
         false => ("", format!("---{}", newline(config)), config),
     };
     let mut document = Document::new(format!("{opening}{rest}"), Format::Yaml);
-    let hook = json!({"id": "ocdoctor", "name": "ocdoctor", "entry": COMMAND, "language": "system", "pass_filenames": false, "always_run": true});
+    let hook = json!({"id": "ocdoctor", "name": "ocdoctor", "entry": COMMAND, "language": "system", "pass_filenames": false, "always_run": true, "verbose": true});
     let entry = json!({"repo": "local", "hooks": [hook]});
     match document.tree()?.get("repos").is_some_and(|repos| !repos.is_empty()) {
         true => document.push(&["repos"], &entry)?,

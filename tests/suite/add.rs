@@ -171,6 +171,13 @@ fn the_container_allows_more_but_keeps_the_projects_denies() {
             && bench.read("Dockerfile.agent.json").contains("host.docker.internal:11434")
     );
     assert_eq!((decisions(&bench, 1, ["npm install"]), bench.problems("--offline")), (["ask".to_owned()], Vec::new()));
+    let cases = crate::support::Case::all(&["permissions"]);
+    let recorded = &cases.iter().find(|case| case.name == "preset-container").unwrap().json["files"];
+    assert_eq!(
+        recorded["etc/opencode/opencode.json"],
+        bench.read("Dockerfile.agent.json"),
+        "record preset-container again"
+    );
     let mut bench = bench;
     bench.set("OPENCODE_CONFIG_CONTENT", bench.read("Dockerfile.agent.json"));
     for version in [1, 2] {

@@ -16,6 +16,10 @@ fn every_recorded_setup_migrates_once_with_its_comments() {
         if ["through a symlink", "not valid UTF-8"].iter().any(|why| ran.err.contains(why)) {
             return;
         }
+        // What stops 2.x cannot be taken out without changing 1.x.
+        if !option.is_empty() && ran.err.contains("2.x would not load") {
+            return assert_eq!(bench.run("show --opencode 2 --format json").json()["starts"], false);
+        }
         if ran.code != 0 {
             assert_eq!(
                 bench.run("show --opencode 1 --format json").json()["starts"],

@@ -47,11 +47,15 @@ pub fn check<'a>(setup: &'a Setup, analysis: &Analysis<'a>, found: &mut Vec<Find
     let top = &setup.permissions.top;
     if top.is_empty() && agent.rules.is_empty() && setup.permissions.policies.is_empty() {
         // Rules may be written, but lost through a mistake that has its own finding.
-        let is_unread = |finding: &Finding| matches!(finding.place, Place::Path(_)) && finding.lint.area == Area::Config;
+        let is_unread =
+            |finding: &Finding| matches!(finding.place, Place::Path(_)) && finding.lint.area == Area::Config;
         let texts = setup.config_documents().map(|document| &setup.sources[document.file].text);
         let looks_guarded = texts.into_iter().any(|text| text.contains("\"deny\"") || text.contains("\"ask\""));
-        let is_sure = setup.is_complete() && setup.unread_files().next().is_none() && !looks_guarded && !found.iter().any(is_unread);
-found.extend(is_sure.then(|| {
+        let is_sure = setup.is_complete()
+            && setup.unread_files().next().is_none()
+            && !looks_guarded
+            && !found.iter().any(is_unread);
+        found.extend(is_sure.then(|| {
             NO_PERMISSIONS
                 .note(Span::NOWHERE, "every command and edit runs without asking: there are no permission rules")
                 .help("Run `ocdoctor init` to pick a preset.")
