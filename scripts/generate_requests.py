@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Write random permission cases, to be recorded from the real binaries and then scored.
 
-    generate_requests.py SEED COUNT FOLDER        COUNT cases of 25 requests each
-    record_permissions.py FOLDER/*.json
-    OCDOCTOR_CASES=FOLDER cargo test --test suite conformance::explain -- --nocapture
+generate_requests.py SEED COUNT FOLDER        COUNT cases of 25 requests each
+record_permissions.py FOLDER/*.json
+OCDOCTOR_CASES=FOLDER cargo test --test suite conformance::explain -- --nocapture
 """
 
 from __future__ import annotations
@@ -27,7 +27,18 @@ PATTERNS = {
         *["python* *", "~/bin/*", "curl * | *", "* -rf *", "make", "docker * rm *", "xargs *", "*/*", "[ *", "1"],
     ],
     "read": ["*", "*.env", "src/*", "**/*.md", "*.md", "../*", "~/notes/*", "<root>/outside/*", "docs/?.md", "*/a.txt"],
-    "edit": ["*", "src/*", "src/**", "*.lock", "docs/*.md", "../*", "<root>/project/src/*", "./src/*", "lib/*", "?????"],
+    "edit": [
+        "*",
+        "src/*",
+        "src/**",
+        "*.lock",
+        "docs/*.md",
+        "../*",
+        "<root>/project/src/*",
+        "./src/*",
+        "lib/*",
+        "?????",
+    ],
     "external_directory": ["*", "<root>/outside/*", "~/notes/*", "$HOME/*", "/tmp/*", "/etc/*", "<root>/outside"],
     "task": ["*", "general", "explore", "help*"],
     "skill": ["*", "deploy", "ship-*", "notes"],

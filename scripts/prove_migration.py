@@ -83,7 +83,9 @@ def setup(command: list[str], case: cases.Case) -> Result:
         if kind != "model" or f'\\"{name.split("/", 1)[1]}\\"' in declared
     ]
     faults += [f"the {kind} {name} differs unnamed" for kind, name in differing if (kind, name) not in named]
-    return Counter({"setups": 1, "listing the same": not differing, "differences named": bool(differing) and not faults}), faults
+    return Counter(
+        {"setups": 1, "listing the same": not differing, "differences named": bool(differing) and not faults}
+    ), faults
 
 
 def kind_named(report: Json, case: cases.Case, request: Json, permits_more: bool) -> str | None:
@@ -98,7 +100,8 @@ def kind_named(report: Json, case: cases.Case, request: Json, permits_more: bool
         return "a renamed or missing agent or skill"
     is_path, text = tool in ("read", "edit"), request["input"]
     touches = {
-        "shell-outside-folders": (tool == "shell" or is_path) and bool(re.search(r"(^|[\s\"'])(/|~|\.\.|<root>)", text)),
+        "shell-outside-folders": (tool == "shell" or is_path)
+        and bool(re.search(r"(^|[\s\"'])(/|~|\.\.|<root>)", text)),
         "shell-splitting": tool == "shell" and bool(re.search(r"[^\w\s./=*-]|^(cd|popd|pushd)\b", text)),
         "subfolder": is_path and case.get("cwd", "project") != "project",
     }
@@ -121,7 +124,9 @@ def requests(command: list[str], case: cases.Case) -> Result:
             kind = kind_named(report, case, request, now is not None and STRICTNESS.index(now) < STRICTNESS.index(old))
             counts[f"named: {kind}" if kind else "unnamed"] += 1
             if not kind:
-                faults.append(f"{request.get('agent', 'build')} {request['tool']} {request['input']!r}: {old}, now {now}")
+                faults.append(
+                    f"{request.get('agent', 'build')} {request['tool']} {request['input']!r}: {old}, now {now}"
+                )
     return counts, faults
 
 
