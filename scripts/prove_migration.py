@@ -33,6 +33,7 @@ Json = dict[str, Any]
 Result = tuple[Counter[str], list[str]]
 
 V2_NAMES = {"bash": "shell", "task": "subagent"}
+SAFE_REFUSALS = ("through a symlink", "not valid UTF-8")
 STRICTNESS = ["allow", "ask", "deny"]
 
 
@@ -88,12 +89,14 @@ def setup(command: list[str], case: cases.Case) -> Result:
     ), faults
 
 
-def kind_named(report: Json, case: cases.Case, request: Json, permits_more: bool) -> str | None:
+def kind_named(report: Json, case: cases.Case, request: Json, old: str, new: Json) -> str | None:
     """The kind under which the report names a request's difference."""
     tool, agent = V2_NAMES.get(request["tool"], request["tool"]), request.get("agent", "build")
+    permits_more = new["decision"] is not None and STRICTNESS.index(new["decision"]) < STRICTNESS.index(old)
+    unscannable = "not scannable" in new.get("why", "")
     tools = {tool, "external_directory"} if tool in ("shell", "read", "edit") else {tool}
     for kind in ("permissions", "defaults"):
-        for change in report["remaining"][kind]:
+        for change in [] if unscannable else report["remaining"][kind]:
             if change["tool"] in tools and agent in change["agents"] and change["permits_more"] == permits_more:
                 return "a remaining rule" if kind == "permissions" else "opencode's own defaults"
     if any(entry["name"] in (agent, request["input"]) for entry in report["remaining"]["listings"]):
@@ -105,6 +108,8 @@ def kind_named(report: Json, case: cases.Case, request: Json, permits_more: bool
         "shell-splitting": tool == "shell" and bool(re.search(r"[^\w\s./=*-]|^(cd|popd|pushd)\b", text)),
         "subfolder": is_path and case.get("cwd", "project") != "project",
     }
+    if unscannable:
+        touches = {"unscannable-commands": True}
     return next((limit["kind"] for limit in report["limits"] if touches.get(limit["kind"])), None)
 
 
@@ -118,10 +123,11 @@ def requests(command: list[str], case: cases.Case) -> Result:
     faults = []
     for request, observed in zip(asked, seen, strict=True):
         old, untouched = (request["recorded"][version]["decision"] for version in sandbox.VERSIONS)
-        now = record_permissions.verdict(request, observed)["decision"]
+        verdict = record_permissions.verdict(request, observed)
+        now = verdict["decision"]
         counts.update({"requests": 1, "kept without migration": old == untouched, "kept with migration": old == now})
         if old != now:
-            kind = kind_named(report, case, request, now is not None and STRICTNESS.index(now) < STRICTNESS.index(old))
+            kind = kind_named(report, case, request, old, verdict)
             counts[f"named: {kind}" if kind else "unnamed"] += 1
             if not kind:
                 faults.append(
@@ -145,6 +151,8 @@ def main() -> int:
         try:
             return (setup if arguments.what == "setups" else requests)(command, cases.load(path))
         except (RuntimeError, subprocess.SubprocessError) as error:
+            if any(why in str(error) for why in SAFE_REFUSALS):
+                return Counter({"refused to write": 1}), []
             return Counter(failed=1), [str(error)]
 
     files, total, failed = cases.listed(arguments.paths), Counter[str](), False

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::patterns;
 use super::restate::is_own_default;
+use super::{guards, patterns};
 use crate::diff::Change;
 use crate::opencode::instructions::{self, Match};
 use crate::opencode::models::{Listing, ModelRef};
@@ -107,9 +107,11 @@ impl Differences {
             .changes
             .iter_mut()
             .for_each(|change| change.agents.retain(|agent| !comparison.added_agents.contains(agent)));
-        comparison
-            .changes
-            .retain(|change| !change.agents.is_empty() && !change.after.rule.is_some_and(|rule| is_native(rule.span)));
+        comparison.changes.retain(|change| {
+            !change.agents.is_empty()
+                && !guards::explains(old, change)
+                && !change.after.rule.is_some_and(|rule| is_native(rule.span))
+        });
         let (defaults, permissions): (Vec<_>, Vec<_>) = comparison.changes.into_iter().partition(is_own_default);
         let declared = [old, new].into_iter().flat_map(Setup::declared_models);
         let judged =
@@ -178,14 +180,20 @@ impl Limit {
             (
                 "shell-splitting",
                 has_rule(&|rule| rule.applies_to("bash") && rule.action != Action::Allow),
-                "2.x splits some command lines differently, so they may be permitted more or less. It keeps redirections \
-                 with their command, and refuses a line that it cannot scan.",
+                "2.x splits some command lines differently, so they may be permitted more or less. For example, it keeps \
+                 a redirection with its command.",
+            ),
+            (
+                "unscannable-commands",
+                old.working_agents().any(|agent| judge(old, agent, "bash", "ls").action != Action::Deny)
+                    || has_rule(&|rule| rule.permission == "bash" && rule.action != Action::Deny),
+                "2.x refuses a command that it cannot scan, such as one with an open quote, whatever the rules say.",
             ),
             (
                 "shell-outside-folders",
                 guards_outside,
-                "In a shell command 2.x checks an outside folder only for `cd`. `cat ../x` and `rm ../x` are permitted \
-                 more: the rules for the shell alone decide them. And `~/x` is now the home directory to `read` and `edit`.",
+                "In a shell command 2.x checks an outside folder only for `cd`, so `cat /etc/hosts` is permitted more: \
+                 the rules for the shell alone decide it. And `~/x` is now the home directory to `read` and `edit`.",
             ),
             (
                 "subfolder",

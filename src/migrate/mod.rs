@@ -2,6 +2,7 @@
 
 mod comments;
 mod differences;
+mod guards;
 mod patterns;
 mod restate;
 mod rewrite;

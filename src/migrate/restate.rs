@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use indexmap::{IndexMap, IndexSet};
 
 use super::patterns::{self, Fate};
-use super::{Pass, Work};
+use super::{Pass, Work, guards};
 use crate::edit::Result;
 use crate::edit::rule::{self, NewRule};
 use crate::opencode::{Agent, FileKind, Rule, Scope, Setup, Version, wildcard};
@@ -19,13 +19,13 @@ use crate::words;
 /// Wider names go first, since restating them disturbs the narrower ones. A renamed skill may need one more turn.
 const WIDTHS: [u8; 4] = [0, 1, 2, 2];
 
+const EVERYONE: &str = "all agents";
+
 fn width(tool: &str) -> u8 {
     u8::from(tool != "*") + u8::from(!tool.contains(['*', '?']))
 }
 
 /// Whether both decisions are opencode's own, and either 2.x is the stricter or it is its folder for plans.
-///
-/// Undoing that would take an allow in an agent, which would also beat every deny that is added later.
 pub fn is_own_default(change: &Change) -> bool {
     let [before, after] = [change.before, change.after].map(|side| side.rule.filter(|rule| rule.is_built_in()));
     before.zip(after).is_some_and(|(_, after)| !change.permits_more() || after.pattern.ends_with("/.opencode/plan/*"))
@@ -98,7 +98,8 @@ fn reason(old: &Setup, tool: &str, change: &Change) -> String {
 }
 
 impl Work<'_> {
-    fn is_left_alone(&self, old: &Setup, new: &Setup, change: &Change) -> bool {
+    fn is_left_alone(&self, pass: &Pass, new: &Setup, change: &Change) -> bool {
+        let old = pass.old;
         let in_managed = |setup: &Setup, rule: Option<&Rule>| {
             rule.is_some_and(|rule| rule.span.is_written() && setup.scope(rule.span.file) == Scope::Managed)
         };
@@ -113,7 +114,11 @@ impl Work<'_> {
             rule.permission == "tool.use"
                 || new.sources.path(rule.span.file).is_some_and(|path| self.native.contains(path))
         };
-        is_own_default(change)
+        // An allow in a global agent would beat the denies of every project. And 1.x's subagents do not delegate either.
+        let is_kept =
+            pass.scope == Scope::Global || change.permits_more() || change.tool == Version::V2.names().delegate;
+        (is_own_default(change) && is_kept)
+            || guards::explains(old, change)
             || self.excluded.contains(&change.tool)
             || in_managed(old, change.before.rule)
             || in_managed(new, change.after.rule)
@@ -155,9 +160,16 @@ pub fn all(work: &mut Work, pass: &Pass) -> Result<()> {
     let (mut done, mut turns) =
         (IndexSet::new(), [true, false].into_iter().flat_map(|shared| WIDTHS.map(|width| (shared, width))));
     let mut told: IndexMap<String, IndexSet<String>> = IndexMap::new();
+    // They go first, so that a deny which one of them weakens is said again after it.
+    let guards = if work.keeps_1x { Vec::new() } else { guards::needed(old, &new) };
+    if !guards.is_empty() {
+        work.append(pass, &new, None, &guards, guards::REASON)?;
+        told.entry(guards::REASON.to_owned()).or_default().insert(EVERYONE.to_owned());
+        new = pass.load_new(&work.plan);
+    }
     'reload: loop {
         let comparison = compare(old, &new);
-        let open: Vec<_> = comparison.changes.iter().filter(|change| !work.is_left_alone(old, &new, change)).collect();
+        let open: Vec<_> = comparison.changes.iter().filter(|change| !work.is_left_alone(pass, &new, change)).collect();
         for (shared, wanted) in turns.by_ref() {
             let mut groups: IndexMap<(Option<&str>, &str), Vec<&Change>> = IndexMap::new();
             for &change in open.iter().filter(|change| width(&change.tool) == wanted) {
@@ -193,7 +205,7 @@ pub fn all(work: &mut Work, pass: &Pass) -> Result<()> {
                         changes.iter().max_by_key(|change| change.permits_more()).unwrap_or(&changes[0]),
                     );
                     work.append(pass, &new, agents.flatten().map(|(_, agent)| agent), &rules, &why)?;
-                    told.entry(why).or_default().insert(id.unwrap_or("all agents").to_owned());
+                    told.entry(why).or_default().insert(id.unwrap_or(EVERYONE).to_owned());
                 }
             }
             if done.len() > count {

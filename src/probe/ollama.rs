@@ -25,7 +25,7 @@ pub struct Ollama {
 pub struct Pulled {
     pub name: String,
     pub is_cloud: bool,
-    /// Unknown for a model that was not asked about, and on servers before 0.6.4.
+    /// Unknown for a cloud model, and on servers before 0.6.4.
     pub capabilities: Option<Vec<String>>,
     pub trained_context: Option<u64>,
     pub num_ctx: Option<u64>,
@@ -42,6 +42,21 @@ impl Pulled {
         let set = self.num_ctx.or(self.loaded_context);
         let capped = set.map(|set| set.min(self.trained_context.unwrap_or(u64::MAX)));
         capped.or(self.trained_context.filter(|trained| *trained < LEAST_CONTEXT))
+    }
+
+    /// Whether opencode can work with it, at least through a variant.
+    pub fn is_usable(&self) -> bool {
+        self.can("tools") != Some(false) && self.trained_context.is_none_or(|trained| trained >= LEAST_CONTEXT)
+    }
+
+    /// Whether it may be worth listing as it is.
+    pub fn may_work(&self) -> bool {
+        self.is_usable() && self.context().is_none_or(|context| context >= LEAST_CONTEXT)
+    }
+
+    /// Whether it is not known to get enough context, and a variant would.
+    pub fn needs_variant(&self) -> bool {
+        self.trained_context.is_some() && self.context().is_none_or(|context| context < LEAST_CONTEXT)
     }
 
     /// Its name as people write it.
@@ -97,8 +112,8 @@ pub fn is_installed(host: &Host) -> bool {
     !host.programs("ollama").is_empty() || app.is_some_and(|app| host.is_folder(&app))
 }
 
-/// Asks the server at `root`. Only models that it lists itself are `wanted` in detail, so no name from a config is sent.
-pub fn probe(root: &Url, wanted: &(dyn Fn(&str) -> bool + Sync), deadline: Instant) -> Result<Ollama, Failure> {
+/// Asks the server at `root`. It is asked only about the models that it lists itself, so no name from a config is sent.
+pub fn probe(root: &Url, deadline: Instant) -> Result<Ollama, Failure> {
     let ask = |path: &str, body: Option<&Value>| http::json(&http::below(root, path), &Vec::new(), body, deadline);
     let version =
         ask("api/version", None)?["version"].as_str().ok_or(Failure::WrongContent)?.chars().take(20).collect();
@@ -108,10 +123,8 @@ pub fn probe(root: &Url, wanted: &(dyn Fn(&str) -> bool + Sync), deadline: Insta
         let name = entry["name"].as_str().unwrap_or_default();
         // Asking about a cloud model makes the server call Ollama's service.
         let is_cloud = is_cloud(name) || entry.get("remote_host").is_some();
-        let shown = (wanted(name) && !is_cloud)
-            .then(|| ask("api/show", Some(&json!({"model": name}))).ok())
-            .flatten()
-            .unwrap_or_default();
+        let shown =
+            (!is_cloud).then(|| ask("api/show", Some(&json!({"model": name}))).ok()).flatten().unwrap_or_default();
         let architecture = shown["model_info"]["general.architecture"].as_str().unwrap_or_default();
         Pulled {
             name: name.to_owned(),

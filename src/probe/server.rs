@@ -121,24 +121,7 @@ fn one(setup: &Setup, id: Option<String>, url: Url, deadline: Instant) -> Server
     let mut server = Server { address, state, ollama: None, found_at: None, provider: id, url };
     let answers = |base: &Url| *base != server.url && models(base, &Vec::new(), deadline).is_ok();
     match server.state {
-        State::Serves(_) => {
-            let chosen = setup
-                .default_model()
-                .filter(|model| Some(&model.provider) == server.provider.as_ref())
-                .map(|model| model.model);
-            let used: Vec<&str> = provider
-                .iter()
-                .flat_map(Provider::models)
-                .map(|model| model.served_as)
-                .chain(chosen.as_deref())
-                .collect();
-            server.ollama = ollama::probe(
-                &root(&server.url),
-                &|name| used.iter().any(|own| ollama::same_model(own, name)),
-                deadline,
-            )
-            .ok();
-        }
+        State::Serves(_) => server.ollama = ollama::probe(&root(&server.url), deadline).ok(),
         State::Failed(Failure::Status(404) | Failure::WrongContent | Failure::Redirect) => {
             server.found_at = server.url.join("/v1").ok().filter(answers).map(String::from)
         }

@@ -32,19 +32,9 @@ pub enum Key {
     Pasted(String),
 }
 
-/// Whether opencode can work with a model, at least through a variant.
-pub fn is_usable(model: &Pulled) -> bool {
-    model.can("tools") != Some(false) && model.trained_context.is_none_or(|trained| trained >= LEAST_CONTEXT)
-}
-
-/// Whether Ollama is not known to give a model enough context, and a variant would.
-pub fn needs_variant(model: &Pulled) -> bool {
-    !model.is_cloud && model.trained_context.is_some() && model.context().is_none_or(|context| context < LEAST_CONTEXT)
-}
-
 /// The usable models, best first. One that runs in the cloud is never the first choice of several.
 pub fn usable(models: &[Pulled]) -> Vec<&Pulled> {
-    let mut usable: Vec<_> = models.iter().filter(|model| is_usable(model)).collect();
+    let mut usable: Vec<_> = models.iter().filter(|model| model.is_usable()).collect();
     usable.sort_by_key(|model| (model.is_cloud, model.num_ctx.is_none_or(|context| context < LEAST_CONTEXT)));
     usable
 }
@@ -79,7 +69,7 @@ impl Server {
     /// What it serves. Only Ollama tells more than names.
     pub fn models(&self) -> std::result::Result<Vec<Pulled>, Failure> {
         let deadline = Instant::now() + PATIENCE * 2;
-        let mut models = match ollama::probe(&server::root(&self.url), &|_| true, deadline) {
+        let mut models = match ollama::probe(&server::root(&self.url), deadline) {
             Ok(ollama) => ollama.models,
             Err(_) => {
                 let names = server::models(&self.url, &Vec::new(), deadline)?
@@ -188,10 +178,11 @@ impl Draft {
         self.server(scope, server)?;
         let (mut keys, mut unknown) = (Vec::new(), Vec::new());
         for model in usable(served) {
-            let as_variant = variants && needs_variant(model);
-            unknown
-                .extend((needs_variant(model) && !as_variant && model.context().is_none()).then(|| model.short_name()));
-            if as_variant || model.context().is_none_or(|context| context >= LEAST_CONTEXT) {
+            let as_variant = variants && model.needs_variant();
+            unknown.extend(
+                (model.needs_variant() && !as_variant && model.context().is_none()).then(|| model.short_name()),
+            );
+            if as_variant || model.may_work() {
                 keys.push(self.model(scope, server, model, served, as_variant)?);
             }
         }
@@ -199,9 +190,7 @@ impl Draft {
             let names = words::codes(unknown, "and");
             self.notes.push(format!("The context of {names} is not known, so there is no `limit`. `--variants` creates variants with {GOOD_CONTEXT} tokens."));
         }
-        let is_left_out = |model: &&Pulled| {
-            !is_usable(model) || (!variants && model.context().is_some_and(|context| context < LEAST_CONTEXT))
-        };
+        let is_left_out = |model: &&Pulled| !model.is_usable() || !(variants || model.may_work());
         let left_out: Vec<_> = served.iter().filter(is_left_out).map(Pulled::short_name).collect();
         if !left_out.is_empty() {
             self.notes.push(format!("Left out, for lack of tools or of context: {}.", words::codes(left_out, "and")));

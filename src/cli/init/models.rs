@@ -12,7 +12,7 @@ use crate::opencode::models::{Listing, OLLAMA_PORT};
 use crate::probe::http;
 use crate::probe::ollama::{self, GOOD_CONTEXT, Pulled};
 use crate::rules::ollama_remedy;
-use crate::scaffold::models::{Key, OLLAMA, Server, is_usable, needs_variant, usable};
+use crate::scaffold::models::{Key, OLLAMA, Server, usable};
 use crate::scaffold::{Draft, variable_reference};
 use crate::words;
 
@@ -92,7 +92,7 @@ impl Models {
     ) -> Result<Remedy, Failure> {
         let choices = usable(served);
         let model = match named.map(|name| (name, served.iter().find(|model| ollama::same_model(&model.name, name)))) {
-            Some((_, Some(model))) if is_usable(model) => model,
+            Some((_, Some(model))) if model.is_usable() => model,
             Some((name, found)) => {
                 let why = if found.is_some() { "lacks tools or context" } else { "is not on the server" };
                 let pull = if found.is_none() && server.id == OLLAMA {
@@ -112,7 +112,7 @@ impl Models {
                 let width = crate::terminal::column_width(served.iter().map(Pulled::short_name));
                 let others: Vec<_> = served
                     .iter()
-                    .filter(|model| !is_usable(model))
+                    .filter(|model| !model.is_usable())
                     .map(|model| format!("{} ({})", model.short_name(), facts(model)))
                     .collect();
                 if prompts.asks && !others.is_empty() {
@@ -126,7 +126,7 @@ impl Models {
         };
         let question =
             format!("Its context may be too short. Use {}, with {GOOD_CONTEXT} tokens?", model.variant_name());
-        let as_variant = needs_variant(model) && !self.no_variant && prompts.confirm(&question, true)?;
+        let as_variant = model.needs_variant() && !self.no_variant && prompts.confirm(&question, true)?;
         draft.server(scope, server)?;
         let key = draft.model(scope, server, model, served, as_variant)?;
         draft.default_model(scope, &server.id, &key)?;
@@ -217,10 +217,10 @@ impl Models {
             Server::configured(setup, &model.provider).and_then(|server| Some((server.models().ok()?, server)));
         if let Some((served, server)) = reached.filter(|_| !ollama::is_cloud(&name)) {
             match served.iter().find(|own| ollama::same_model(&own.name, &name)) {
-                Some(own) if is_usable(own) && needs_variant(own) => {
+                Some(own) if own.is_usable() && own.needs_variant() => {
                     return self.pick(prompts, draft, scope, &server, &served, Some(&name)).map(|_| true);
                 }
-                Some(own) if is_usable(own) => {}
+                Some(own) if own.is_usable() => {}
                 _ if served.iter().all(|own| own.trained_context.is_none()) && !served.is_empty() => {}
                 _ => {
                     return prompts

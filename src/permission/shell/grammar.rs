@@ -8,25 +8,11 @@ use super::{CHANGES_FOLDER, Command, Dialect, Split};
 use crate::opencode::Setup;
 use crate::permission::paths;
 
-const TOUCH_FILES: [&str; 16] = [
-    "rm",
-    "cp",
-    "mv",
-    "mkdir",
-    "touch",
-    "chmod",
-    "chown",
-    "cat",
-    "get-content",
-    "set-content",
-    "add-content",
-    "copy-item",
-    "move-item",
-    "remove-item",
-    "new-item",
-    "rename-item",
-];
-const CMD_TOUCH_FILES: [&str; 11] =
+/// The programs whose operands 1.x checks for outside folders.
+pub const TOUCHES_FILES: [&str; 8] = ["rm", "cp", "mv", "mkdir", "touch", "chmod", "chown", "cat"];
+const POWERSHELL_TOUCHES_FILES: [&str; 8] =
+    ["get-content", "set-content", "add-content", "copy-item", "move-item", "remove-item", "new-item", "rename-item"];
+const CMD_TOUCHES_FILES: [&str; 11] =
     ["copy", "del", "dir", "erase", "md", "move", "rd", "ren", "rename", "rmdir", "type"];
 const WORD_KINDS: [&str; 6] = ["command_name", "command_name_expr", "word", "string", "raw_string", "concatenation"];
 
@@ -89,8 +75,8 @@ pub(super) fn split(setup: &Setup, input: &str, dialect: Dialect) -> Split {
         };
         let changes_folder = CHANGES_FOLDER.contains(&program.as_str());
         if changes_folder
-            || TOUCH_FILES.contains(&program.as_str())
-            || (dialect == Dialect::Cmd && CMD_TOUCH_FILES.contains(&program.as_str()))
+            || [TOUCHES_FILES, POWERSHELL_TOUCHES_FILES].as_flattened().contains(&program.as_str())
+            || (dialect == Dialect::Cmd && CMD_TOUCHES_FILES.contains(&program.as_str()))
         {
             let is_option = |word: &&String| {
                 word.starts_with('-')

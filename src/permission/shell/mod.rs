@@ -6,6 +6,8 @@ mod words;
 
 use std::path::PathBuf;
 
+pub use grammar::TOUCHES_FILES;
+
 use super::paths;
 use crate::host::Os;
 use crate::opencode::{Setup, Version};

@@ -110,6 +110,11 @@ pub fn check(setup: &Setup, server: &Server, id: &str, served: &[String], found:
         .iter()
         .filter(|own| {
             !own.contains("embed")
+                && server
+                    .ollama
+                    .iter()
+                    .flat_map(|ollama| &ollama.models)
+                    .all(|pulled| pulled.name != **own || pulled.may_work())
                 && !named_as_near.iter().any(|near| is_same(near, own))
                 && !declared.iter().any(|model| is_same(model.served_as, own))
         })
