@@ -287,7 +287,7 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             break
         }
         'ocdoctor;add;permission' {
-            [CompletionResult]::new('--tool', '--tool', [CompletionResultType]::ParameterName, 'tool')
+            [CompletionResult]::new('--tool', '--tool', [CompletionResultType]::ParameterName, '[default: bash]')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only for this agent')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')

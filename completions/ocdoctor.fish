@@ -267,7 +267,7 @@ complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_s
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from mcp" -s y -l yes -d 'Take the defaults, and do not ask'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from mcp" -l dry-run -d 'Show the changes, and write nothing'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from mcp" -s h -l help -d 'Print help'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from permission" -l tool -r
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from permission" -l tool -d '[default: bash]' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from permission" -l agent -d 'Only for this agent' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from permission" -s C -d 'Run as if started in DIR' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from permission" -l opencode -d 'The major version of opencode to assume' -r

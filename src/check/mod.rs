@@ -13,7 +13,7 @@ use crate::opencode::{FileKind, Setup, Version};
 use crate::probe::Facts;
 use crate::rules::{self, Finding, Place, suppression};
 use crate::settings::SettingsFile;
-use crate::source::{FileId, Origin, Source, Span};
+use crate::source::{Origin, Source, Span};
 
 /// One setup as one version sees it, and what is wrong with it.
 pub struct Checked {
@@ -48,20 +48,24 @@ impl Checked {
 /// Judges each version's setup, with the probes' facts about it if there are any.
 pub fn judge(settings: &SettingsFile, setups: impl IntoIterator<Item = (Setup, Option<Facts>)>) -> Vec<Checked> {
     let mut used = vec![false; settings.settings.ignore.len()];
-    let mut file = FileId(0);
+    let mut files = Vec::new();
     let mut all = Vec::new();
     for (mut setup, facts) in setups {
-        file = setup.sources.add(Source::new(Origin::File(settings.path.clone()), settings.text.clone().into_bytes()));
+        let file =
+            setup.sources.add(Source::new(Origin::File(settings.path.clone()), settings.text.clone().into_bytes()));
         let expected = settings.settings.expect.iter().filter(|_| !setup.is_fragment);
         let expectations: Vec<_> = expected.map(|entry| (entry.get_ref(), Span::new(file, entry.span()))).collect();
         let mut findings = rules::run(&setup, facts.as_ref(), &expectations);
         suppression::apply(&setup, settings, file, &mut used, &mut findings);
         all.push(Checked { setup, facts, findings });
+        files.push(file);
     }
-    if let Some(last) = all.last_mut().filter(|last| !last.setup.is_fragment) {
-        last.findings.extend(suppression::unused(settings, file, &used, last.facts.is_some()));
+    for (checked, file) in all.iter_mut().zip(files) {
+        if !checked.setup.is_fragment {
+            checked.findings.extend(suppression::unused(settings, file, &used, checked.facts.is_some()));
+        }
+        checked.findings.sort_by_cached_key(rules::rank);
     }
-    all.iter_mut().for_each(|checked| checked.findings.sort_by_cached_key(rules::rank));
     all
 }
 

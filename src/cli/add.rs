@@ -97,9 +97,12 @@ enum Kind {
     /// A rule, placed where it takes effect without undoing others
     Permission {
         action: Action,
-        pattern: String,
-        #[arg(long, default_value = "bash")]
-        tool: String,
+        /// Quote it, such as "git push *"
+        #[arg(required = true)]
+        pattern: Vec<String>,
+        /// [default: bash]
+        #[arg(long)]
+        tool: Option<String>,
         /// Only for this agent
         #[arg(long)]
         agent: Option<String>,
@@ -156,7 +159,7 @@ impl Add {
         let usual = if matches!(self.kind, Kind::Models { .. }) { Scope::Global } else { Scope::Project };
         let scope = self.scope.or(&context.host, usual)?;
         let mut draft = Draft::new(Plan::new(&context.host), context.target(&context.host).first());
-        let mut proof = context.page();
+        let (mut proof, concerns_opencode) = (context.page(), !matches!(self.kind, Kind::Container | Kind::Hook));
         match self.kind {
             Kind::Container | Kind::Hook if self.scope.given() == Some(Scope::Global) => {
                 return Err(Failure("that belongs to a project, so `--global` does not apply".to_owned()));
@@ -195,7 +198,15 @@ impl Add {
                 draft.mcp(scope, &name, &connection)?;
             }
             Kind::Permission { action, pattern, tool, agent } => {
-                let rule = NewRule { agent, tool, pattern, action };
+                // The shell has probably expanded a `*`.
+                if pattern.len() > 1 {
+                    return Err(Failure("put the pattern in quotes, such as \"git push *\"".to_owned()));
+                }
+                let pattern = pattern.concat();
+                draft
+                    .notes
+                    .extend(tool.is_none().then(|| super::explain::other_tool_hint(&context.host, &pattern)).flatten());
+                let rule = NewRule { agent, tool: tool.unwrap_or_else(|| "bash".to_owned()), pattern, action };
                 draft.permission(scope, &rule)?;
                 prove(&draft, &rule, &mut proof);
             }
@@ -206,7 +217,7 @@ impl Add {
         if is_done || self.writing.dry_run {
             writing::notes(&draft, &mut proof);
             if is_done && !draft.is_empty() {
-                proof.gap().line("Done. Restart opencode if it is running.");
+                proof.gap().line(if concerns_opencode { "Done. Restart opencode if it is running." } else { "Done." });
             }
             context.print(&proof.text)?;
         }

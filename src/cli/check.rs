@@ -132,7 +132,7 @@ impl Check {
     fn mend(&self, context: &Context, subjects: &Subjects, target: &Target) -> Result<(), Failure> {
         let asks = context.can_ask() && !self.writing.yes && !self.writing.dry_run;
         let judge = |host: &Host| self.judge(subjects, host, target);
-        let outcome = writing::fixes(Plan::new(&subjects.host), &judge, self.unsafe_fixes, asks)?;
+        let outcome = writing::fixes(context, Plan::new(&subjects.host), &judge, self.unsafe_fixes, asks)?;
         let mut page = context.page();
         if let Some(checked) = outcome.checked.first() {
             outcome.plan.diff(&checked.setup.sources).iter().for_each(|file| file.write(&mut page));
@@ -187,6 +187,10 @@ impl Check {
         let facts = probe::side_by_side(&setups, |setup| probe::run(setup, install.clone(), self.deep, deadline));
         spinner.iter().for_each(indicatif::ProgressBar::finish_and_clear);
         Ok(check::judge(&SettingsFile::load(host), setups.into_iter().zip(facts.into_iter().map(Some))))
+    }
+
+    pub fn names_no_path(&self) -> bool {
+        self.paths.is_empty()
     }
 
     /// What a plain `check` reports.

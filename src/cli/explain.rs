@@ -46,6 +46,20 @@ pub struct Explain {
     view: View,
 }
 
+/// A pointer to `--tool`, if `input` is taken for a shell command and looks like something else.
+pub fn other_tool_hint(host: &Host, input: &str) -> Option<String> {
+    let (first, is_one_word) = input.split_once(' ').map_or((input, true), |(first, _)| (first, false));
+    let is_file = is_one_word
+        && !input.starts_with("./")
+        && (input.contains('.') || host.is_file(&host.expand(&host.cwd, input)));
+    let tool = match first {
+        "read" | "edit" | "write" | "webfetch" | "skill" if !is_one_word => first,
+        _ if is_one_word && input.contains("://") => "webfetch",
+        _ => is_file.then_some("read")?,
+    };
+    Some(format!("`{input}` is taken for a shell command. For the tool `{tool}`, give `--tool {tool}`."))
+}
+
 impl Explain {
     /// Every word after the first belongs to the command, unless ocdoctor's own options follow it. Then this
     /// returns the command line with them in front, so that `explain "git push" --expect deny` is not passed over.
@@ -159,6 +173,12 @@ impl Explain {
         }?;
         if let Some(lint) = inputs.first().and_then(|input| rules::lint(input)) {
             tell(CYAN, "hint: ", &format!("for the lint rule of that name, run `ocdoctor rule {}`.", lint.id));
+        }
+        if let Some(hint) =
+            other_tool_hint(&host, &explanations.first().map_or(String::new(), |first| first.input.clone()))
+                .filter(|_| self.tool.is_none() && !is_batch)
+        {
+            tell(CYAN, "hint: ", &hint);
         }
         let known = tools::built_in(version);
         if let Some(near) =

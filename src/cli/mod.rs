@@ -83,6 +83,7 @@ enum DocumentFormat {
 #[derive(Subcommand)]
 enum Command {
     /// Diagnose the setup, and probe what it depends on
+    #[command(alias = "doctor")]
     Check(check::Check),
     /// Trace one permission decision, or show what each agent may do
     Explain(explain::Explain),
@@ -127,9 +128,19 @@ fn run(cli: Cli) -> Result<Exit, Failure> {
 }
 
 pub fn main() -> ExitCode {
-    let mut cli = Cli::parse();
+    let line: Vec<_> = std::env::args_os().collect();
+    let mut cli = Cli::try_parse_from(&line).unwrap_or_else(|error| {
+        // Without a command, the options are those of `check`.
+        let as_check = line.iter().take(1).cloned().chain(["check".into()]).chain(line.iter().skip(1).cloned());
+        let has_only_options = line.get(1).is_some_and(|first| first.to_string_lossy().starts_with("--"))
+            && error.kind() == clap::error::ErrorKind::UnknownArgument;
+        let retried = has_only_options.then(|| Cli::try_parse_from(as_check).ok()).flatten();
+        retried
+            .filter(|cli| matches!(&cli.command, Some(Command::Check(check)) if check.names_no_path()))
+            .unwrap_or_else(|| error.exit())
+    });
     if let Some(Command::Explain(explain)) = &cli.command {
-        cli = explain.reordered(std::env::args_os().collect()).map_or(cli, Cli::parse_from);
+        cli = explain.reordered(line).map_or(cli, Cli::parse_from);
     }
     match cli.choice.color {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),

@@ -64,14 +64,29 @@ pub fn confirm(question: &str, default: bool) -> Result<bool, Failure> {
 }
 
 /// Shows an unsafe fix with its consequences, and asks.
-fn approve(fix: &Fix) -> Result<bool, Failure> {
-    tell(YELLOW, "Unsafe fix: ", &format!("{}: {}", fix.place, fix.message));
-    fix.consequences.iter().for_each(|consequence| tell(PLAIN, "  With it, ", consequence));
+fn approve(context: &Context, fix: &Fix) -> Result<bool, Failure> {
+    let mut page = context.page();
+    page.put(YELLOW, "Needs your yes").put(PLAIN, ": ").flow(PLAIN, &format!("{}: {}", fix.place, fix.message), 2);
+    page.indented(&format!("The fix: {}", fix.help));
+    consequences(fix, &mut page);
+    anstream::eprint!("{}", page.text);
     confirm("Make this fix?", false)
+}
+
+fn consequences(fix: &Fix, page: &mut Page) {
+    const MOST_SHOWN: usize = 4;
+    fix.consequences
+        .iter()
+        .take(MOST_SHOWN)
+        .for_each(|consequence| _ = page.bullet(&format!("with this fix, {consequence}")));
+    if fix.consequences.len() > MOST_SHOWN {
+        page.bullet(&format!("and {} more", fix.consequences.len() - MOST_SHOWN));
+    }
 }
 
 /// Plans every fix. An unsafe one needs `unsafe_fixes`, or a yes if it `asks`.
 pub fn fixes(
+    context: &Context,
     plan: Plan,
     judge: &dyn Fn(&Host) -> Vec<Checked>,
     unsafe_fixes: bool,
@@ -80,7 +95,9 @@ pub fn fixes(
     let mut cancelled = None;
     let outcome = fix::all(plan, judge, &mut |fix| {
         unsafe_fixes
-            || (asks && cancelled.is_none() && approve(fix).unwrap_or_else(|why| cancelled.replace(why).is_some()))
+            || (asks
+                && cancelled.is_none()
+                && approve(context, fix).unwrap_or_else(|why| cancelled.replace(why).is_some()))
     });
     cancelled.map_or(Ok(outcome), Err)
 }
@@ -94,7 +111,7 @@ pub fn list_fixes(outcome: &Outcome, done: &str, page: &mut Page) {
                 &format!("{}: {}", fix.place, fix.message),
                 2,
             );
-            fix.consequences.iter().for_each(|consequence| _ = page.bullet(&format!("with this fix, {consequence}")));
+            consequences(fix, page);
             fix.reminder.iter().for_each(|reminder| _ = page.bullet(reminder));
         }
     }
@@ -127,7 +144,8 @@ impl Writing {
 /// Shows a draft, and on a yes carries it out. Returns whether the setup now is as the draft has it.
 pub fn finish(context: &Context, draft: &Draft, writing: Writing) -> Result<bool, Failure> {
     context.print_page(|page| {
-        draft.plan.diff(&draft.setup.sources).iter().for_each(|file| file.write(page));
+        let files = draft.plan.diff(&draft.setup.sources);
+        files.iter().for_each(|file| file.write(page));
         for variant in &draft.variants {
             page.heading(format!("create the Ollama model {}", variant.name));
             page.indented(&format!("It is `{}` with a longer context, and takes no more disk space.", variant.from));
@@ -135,6 +153,12 @@ pub fn finish(context: &Context, draft: &Draft, writing: Writing) -> Result<bool
         page.gap();
         if draft.is_empty() {
             page.line("Nothing to change.");
+        } else if files.len() > 1 {
+            page.flow(
+                PLAIN,
+                &format!("In all: {}.", files.iter().map(|file| file.title.as_str()).collect::<Vec<_>>().join(", ")),
+                2,
+            );
         }
     })?;
     if draft.is_empty() {

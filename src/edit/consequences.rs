@@ -98,10 +98,18 @@ fn new_references(before: &Setup, after: &Setup) -> Vec<String> {
 /// Each way in which `after` permits more, runs something new or sends a credential somewhere new. Secrets are masked.
 pub fn of(before: &Setup, after: &Setup) -> Vec<String> {
     let comparison = compare(before, after);
-    let wider = comparison.changes.iter().filter(|change| change.permits_more()).map(|change| {
+    // What lifts one of the user's own rules comes first.
+    let mut wider: Vec<_> = comparison.changes.iter().filter(|change| change.permits_more()).collect();
+    wider.sort_by_key(|change| (change.before.rule.is_some_and(|rule| rule.is_built_in()), change.after.action));
+    let wider = wider.into_iter().map(|change| {
         let call = tools::describe(after.version, &change.tool, &change.witness);
         let agents = words::codes(&change.agents, "and");
-        format!("{call} {} for {agents}, where it {} now", change.after.action.phrase(), change.before.action.phrase())
+        let source = if change.before.rule.is_some_and(|rule| rule.is_built_in()) { "by default" } else { "now" };
+        format!(
+            "{call} {} for {agents}, where {source} it {}",
+            change.after.action.phrase(),
+            change.before.action.phrase()
+        )
     });
     let undecided =
         comparison.undecided.iter().map(|tool| format!("it is undecided whether `{tool}` is permitted more"));
@@ -111,7 +119,7 @@ pub fn of(before: &Setup, after: &Setup) -> Vec<String> {
         .filter(|(identity, _)| !known.contains_key(identity))
         .map(|(_, how)| format!("opencode {how}"));
     let masks = [Mask::new(&before.sources), Mask::new(&after.sources)];
-    let all = wider.chain(undecided).chain(new).chain(new_references(before, after));
+    let all = new.chain(new_references(before, after)).chain(undecided).chain(wider);
     let unique: indexmap::IndexSet<_> = all.map(|text| masks[1].text(&masks[0].text(&text))).collect();
     unique.into_iter().collect()
 }

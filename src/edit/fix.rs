@@ -20,6 +20,8 @@ pub struct Fix {
     pub rule: &'static str,
     pub place: String,
     pub message: String,
+    /// What it does.
+    pub help: String,
     /// Why it is unsafe. Empty if it is not.
     pub consequences: Vec<String>,
     /// What is left for the user to do.
@@ -244,6 +246,7 @@ impl Fixer<'_> {
                 rule: finding.lint.id,
                 place: place.map_or_else(|| setup.place_of(finding.span()), |path| setup.host.display(path)),
                 message: mask.text(&finding.message),
+                help: mask.text(&finding.help),
                 consequences: consequences.clone(),
                 reminder: (finding.fix.iter().any(|step| matches!(step, Step::Private(..)))).then_some(
                     "Revoke this key if the file was ever committed or shared: moving it does not take it back.",

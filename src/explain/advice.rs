@@ -6,7 +6,7 @@ use super::bears_on;
 use crate::edit::Plan;
 use crate::edit::rule::{self, NewRule};
 use crate::host::Host;
-use crate::opencode::{Action, Agent, FileKind, Scope, Setup};
+use crate::opencode::{Action, Agent, FileKind, Rule, Scope, Setup};
 use crate::permission::tools::{self, Subject};
 use crate::permission::{Decision, Request, decide, judge};
 use crate::show::Written;
@@ -29,6 +29,8 @@ pub struct Step {
     pub under: String,
     #[serde(flatten)]
     pub written: Written,
+    /// The line of a rule with the same pattern, which has to go.
+    pub replaces: Option<usize>,
     /// Whether other rules must be repeated after it, as `command` does.
     pub needs_repeats: bool,
     pub command: String,
@@ -94,13 +96,31 @@ pub fn all(setup: &Setup, mask: &Mask, agent: &Agent, request: Request) -> Vec<A
             repeats.push(!repeated.is_empty());
         }
         let after = after?;
-        let agent = after.agent(&agent.id).filter(|agent| decide(&after, agent, request).action == action)?;
+        let changed = after.agent(&agent.id).filter(|agent| decide(&after, agent, request).action == action)?;
         let steps = rules.iter().zip(repeats).map(|((new, text), needs_repeats)| {
-            let span = judge(&after, agent, &new.tool, text).winner()?.span;
+            let span = judge(&after, changed, &new.tool, text).winner()?.span;
             let way = after.sources.way_to(span);
             let keys: Vec<_> = way[..way.len().checked_sub(1)?].iter().map(|(key, _)| key.as_str()).collect();
             let (rule, command) = (mask.text(after.sources.text(span)), mask.text(&command(host, scope, new)));
-            Some(Step { rule, under: keys.join("."), written: Written::at(&after, span), needs_repeats, command })
+            let is_twin = |own: &&Rule| {
+                own.pattern == new.pattern
+                    && own.applies_to(&new.tool)
+                    && setup.sources.path(own.span.file) == after.sources.path(span.file)
+            };
+            let rivals = if new.agent.is_some() { &agent.rules } else { &setup.permissions.top };
+            let replaces = rivals
+                .iter()
+                .filter(|own| own.permission != "*")
+                .rfind(is_twin)
+                .and_then(|twin| setup.line_of(twin.span));
+            Some(Step {
+                rule,
+                replaces,
+                under: keys.join("."),
+                written: Written::at(&after, span),
+                needs_repeats,
+                command,
+            })
         });
         Some(Advice { decision: action, steps: steps.collect::<Option<_>>()? })
     };

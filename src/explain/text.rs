@@ -2,7 +2,6 @@
 
 use super::overview::{Entry, Overview};
 use super::{Explanation, Text};
-use crate::opencode::Action;
 use crate::permission::tools::OUTSIDE;
 use crate::terminal::{BOLD, DIM, PLAIN, Page, RED, YELLOW, action_style, column_width, columns};
 use crate::words;
@@ -57,7 +56,11 @@ pub fn write(explanation: &Explanation, assumption: &str, page: &mut Page) {
         for step in &advice.steps {
             let how =
                 if step.needs_repeats { "with the rules that it would undo after it, as this does" } else { "or run" };
-            page.indented(&format!("put `{}` under `{}` at {}, {how}", step.rule, step.under, step.written.place));
+            let first = step.replaces.map(|line| format!("take out the rule at line {line} and ")).unwrap_or_default();
+            page.indented(&format!(
+                "{first}put `{}` under `{}` at {}, {how}",
+                step.rule, step.under, step.written.place
+            ));
             page.put(PLAIN, "    ").put(BOLD, &step.command).end();
         }
     }
@@ -133,18 +136,9 @@ pub fn overview(overview: &Overview, assumption: &str, page: &mut Page) {
         }
     }
     page.gap().flow(DIM, "allow runs unasked. * marks exceptions, which are listed below.", 0);
-    let is_plain = |entry: &&Entry| {
-        entry.decision == Action::Allow
-            && entry.exceptions.is_empty()
-            && entry.rule.as_ref().is_some_and(|rule| rule.written.line.is_none() && rule.written.path.is_none())
-    };
     // Tools for which the same is to be said share a heading.
     let mut sections: indexmap::IndexMap<String, Vec<&str>> = indexmap::IndexMap::new();
-    for entries in overview
-        .entries
-        .chunk_by(|a, b| a.tool == b.tool)
-        .filter(|entries| !entries.iter().all(|entry| is_plain(&entry)))
-    {
+    for entries in overview.entries.chunk_by(|a, b| a.tool == b.tool) {
         let mut section = Page::new(page.terminal);
         entries.iter().for_each(|entry| sources(entry, overview.agents.len(), &mut section));
         sections.entry(section.text).or_default().push(&entries[0].tool);
@@ -152,5 +146,5 @@ pub fn overview(overview: &Overview, assumption: &str, page: &mut Page) {
     for (section, tools) in sections {
         page.heading(tools.join(", ")).text.push_str(&section);
     }
-    page.gap().flow(DIM, &format!("Everything else is allowed by default. {assumption}"), 0);
+    page.gap().flow(DIM, assumption, 0);
 }

@@ -11,7 +11,7 @@ pub enum GitError {
     NotInstalled,
     #[error("this folder is not in a git repository")]
     NoRepository,
-    #[error("git knows no revision `{0}`")]
+    #[error("git knows no revision `{0}`. Name a commit or a branch, such as `HEAD~1` or `main`")]
     NoRevision(String),
     #[error("`git {0}` failed")]
     Failed(String),

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -66,7 +67,10 @@ impl Overlay {
 
     /// The names that the overlay adds to `folder`, perhaps more than once.
     pub(super) fn children<'a>(&'a self, folder: &'a Path, os: Os) -> impl Iterator<Item = &'a OsStr> {
-        let paths = self.files.keys().chain(self.renames.iter().map(|(_, to)| to));
+        // Where case counts, the files below a folder stand together.
+        let first = if os == Os::Linux { folder } else { Path::new("") };
+        let files = self.files.range::<Path, _>((Bound::Included(first), Bound::Unbounded)).map(|(path, _)| path);
+        let paths = files.take_while(move |path| path.starts_with(first)).chain(self.renames.iter().map(|(_, to)| to));
         paths.filter_map(move |path| below(path, folder, os)?.iter().next())
     }
 }

@@ -8,7 +8,7 @@ use crate::permission::judge;
 use crate::permission::shell::TOUCHES_FILES;
 use crate::permission::tools::OUTSIDE;
 
-pub const REASON: &str = "1.x also checked the outside folders that these commands name.";
+pub const REASON: &str = "1.x also checked the outside folders in `rm`, `cp`, `cat` and the like.";
 
 fn patterns() -> impl Iterator<Item = String> {
     TOUCHES_FILES.into_iter().flat_map(|program| ["../", "~/"].map(|start| format!("{program} *{start}*")))

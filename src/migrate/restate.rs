@@ -28,7 +28,11 @@ fn width(tool: &str) -> u8 {
 /// Whether both decisions are opencode's own, and either 2.x is the stricter or it is its folder for plans.
 pub fn is_own_default(change: &Change) -> bool {
     let [before, after] = [change.before, change.after].map(|side| side.rule.filter(|rule| rule.is_built_in()));
-    before.zip(after).is_some_and(|(_, after)| !change.permits_more() || after.pattern.ends_with("/.opencode/plan/*"))
+    let opens_old_plans = before.is_some_and(|rule| rule.pattern.ends_with("/plans/*")) && !change.permits_more();
+    opens_old_plans
+        || before
+            .zip(after)
+            .is_some_and(|(_, after)| !change.permits_more() || after.pattern.ends_with("/.opencode/plan/*"))
 }
 
 fn holds(rules: &[Rule], rule: &Rule) -> bool {
@@ -89,11 +93,11 @@ fn reason(old: &Setup, tool: &str, change: &Change) -> String {
         Some(rule) if rule.is_built_in() && tool == tools::OUTSIDE && rule.pattern == "*" => {
             "1.x asked before leaving the project, and 2.x does not.".to_owned()
         }
-        Some(rule) if rule.is_built_in() => format!("As 1.x had it built in for `{tool}`."),
+        Some(rule) if rule.is_built_in() => format!("1.x had other built-in rules for `{tool}`."),
         _ if tool == "skill" && old.skills.listed().any(|skill| skill.id != skill.folder) => {
             "2.x knows a skill by its folder.".to_owned()
         }
-        _ => format!("What 1.x's merged files said for `{tool}`."),
+        _ => format!("On 1.x these rules had the last word on `{tool}`."),
     }
 }
 

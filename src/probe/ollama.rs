@@ -8,7 +8,7 @@ use url::Url;
 
 use super::http::{self, Failure};
 use crate::host::{Host, Os};
-use crate::opencode::models::{OLLAMA_PORT, web_address};
+use crate::opencode::models::{OLLAMA_PORT, output_limit, web_address};
 
 /// The context that ocdoctor recommends and creates.
 pub const GOOD_CONTEXT: u64 = 32_768;
@@ -30,6 +30,8 @@ pub struct Pulled {
     pub trained_context: Option<u64>,
     pub num_ctx: Option<u64>,
     pub loaded_context: Option<u64>,
+    /// How many different tokens it has.
+    pub vocabulary: Option<u64>,
 }
 
 impl Pulled {
@@ -57,6 +59,16 @@ impl Pulled {
     /// Whether it is not known to get enough context, and a variant would.
     pub fn needs_variant(&self) -> bool {
         self.trained_context.is_some() && self.context().is_none_or(|context| context < LEAST_CONTEXT)
+    }
+
+    /// A `limit.output` that leaves room for opencode's own prompt. Without that, 1.x compacts after every reply.
+    pub fn output_limit(&self, context: u64) -> u64 {
+        const PROMPT_CHARACTERS: u64 = 31_000;
+        const SHORTEST_REPLY: u64 = 512;
+        // A vocabulary that is too small for words takes a token for each character.
+        let prompt =
+            if self.vocabulary.is_some_and(|tokens| tokens < 1000) { PROMPT_CHARACTERS } else { PROMPT_CHARACTERS / 4 };
+        output_limit(context).min((context.saturating_sub(prompt) / 2).max(SHORTEST_REPLY))
     }
 
     /// Its name as people write it.
@@ -136,6 +148,9 @@ pub fn probe(root: &Url, deadline: Instant) -> Result<Ollama, Failure> {
                 .unwrap_or_default()
                 .lines()
                 .find_map(|line| line.strip_prefix("num_ctx")?.trim().parse().ok()),
+            vocabulary: (shown["tensors"].as_array().into_iter().flatten())
+                .find(|tensor| tensor["name"] == "token_embd.weight")
+                .and_then(|tensor| tensor["shape"][1].as_u64()),
             loaded_context: loaded["models"]
                 .as_array()
                 .into_iter()

@@ -43,7 +43,7 @@ pub fn lines(Checked { setup, facts, .. }: &Checked, diagnostics: &[Diagnostic])
         (Area::Config, Ok(config(setup))),
         (Area::Provider, loaded(provider(setup, facts))),
         (Area::Contract, contract(setup)),
-        (Area::Permissions, loaded(Ok(permissions(setup)))),
+        (Area::Permissions, loaded(permissions(setup))),
         (Area::Agents, Ok(agents(setup))),
         (Area::Skills, Ok(amount(setup.skills.listed().count(), "skill"))),
         (Area::Plugins, loaded(plugins(setup))),
@@ -122,11 +122,11 @@ fn contract(setup: &Setup) -> Summary {
     if files.is_empty() { Err("no AGENTS.md".to_owned()) } else { Ok(joined(files, "and")) }
 }
 
-fn permissions(setup: &Setup) -> String {
+fn permissions(setup: &Setup) -> Summary {
     let own: usize = setup.agents.iter().map(|agent| agent.rules.len()).sum();
     match setup.permissions.top.len() + own + setup.permissions.policies.len() {
-        0 => "no rules, so nearly everything runs unasked".to_owned(),
-        rules => count(rules, "rule"),
+        0 => Err("no rules, so nearly everything runs unasked".to_owned()),
+        rules => Ok(count(rules, "rule")),
     }
 }
 

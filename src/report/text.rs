@@ -51,7 +51,7 @@ pub fn tally(report: &Report) -> String {
     };
     match report.diagnostics.iter().filter(|diagnostic| diagnostic.fixable).count() {
         0 => tally,
-        fixable => format!("{tally} `ocdoctor check --fix` can mend {fixable}."),
+        fixable => format!("{tally} `ocdoctor check --fix` offers a fix for {fixable}."),
     }
 }
 
@@ -76,7 +76,7 @@ pub fn findings(report: &Report, page: &mut Page) {
         if others.len() > MOST_RELATED {
             page.put(DIM, &format!("  and at {}", words::count(others.len() - MOST_RELATED, "more place"))).end();
         }
-        let fixable = if diagnostic.fixable { " (`--fix` can do it.)" } else { "" };
+        let fixable = if diagnostic.fixable { " (`--fix` offers this.)" } else { "" };
         page.put(GREEN, "  help").put(PLAIN, ": ").flow(PLAIN, &format!("{}{fixable}", diagnostic.help), 8);
     }
 }

@@ -168,9 +168,9 @@ fn mismatch(setup: &Setup, skill: &Skill) -> Option<Finding> {
     );
     let unused = if setup.version == Version::V1 { folder } else { name };
     let message = format!("this skill is listed as `{}`, so rules and prompts that say `{unused}` miss it", skill.id);
-    let help = format!(
-        "1.x goes by the `name` and 2.x by the folder. Make them the same: write `name: {folder}`, or rename the folder to `{name}`."
-    );
+    let mut ways = [format!("write `name: {folder}`"), format!("rename the folder to `{name}`")];
+    ways.rotate_left(usize::from(moves.is_some()));
+    let help = format!("1.x goes by the `name` and 2.x by the folder. Make them the same: {}.", ways.join(", or "));
     let mut finding =
         SKILL_NAME.warning(node.whole(), message).label(format!("the folder is `{folder}`")).help(help).fix([step]);
     let rules = setup.permissions.top.iter().chain(setup.agents.iter().flat_map(|agent| &agent.rules));

@@ -16,7 +16,8 @@ use crate::edit::rule::{self, NewRule};
 use crate::edit::{Plan, Refusal, Result, config_file};
 use crate::opencode::{Scope, Setup, Version};
 use crate::probe::ollama;
-use crate::source::Node;
+use crate::rules::{self, Severity};
+use crate::source::{Mask, Node};
 
 /// An Ollama model to create once the user has agreed.
 pub struct Variant {
@@ -148,6 +149,12 @@ impl Draft {
         }
         crate::explain::agent(&self.setup, new.agent.as_deref()).map_err(Refusal)?;
         let (after, repeated) = rule::add(&mut self.plan, &self.setup, scope, new, &|host| Setup::load(host, version))?;
+        let known: Vec<_> = rules::run(&self.setup, None, &[]).into_iter().map(|finding| finding.message).collect();
+        let slips = rules::run(&after, None, &[])
+            .into_iter()
+            .filter(|finding| finding.severity != Severity::Note && !known.contains(&finding.message));
+        let mask = Mask::new(&after.sources);
+        self.notes.extend(slips.map(|finding| mask.text(&format!("Mind that {}. {}", finding.message, finding.help))));
         self.setup = after;
         if !repeated.is_empty() {
             self.notes.push(format!(

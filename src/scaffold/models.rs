@@ -9,7 +9,7 @@ use url::Url;
 use super::{Draft, Variant, checked_name, variable_reference, without_secret};
 use crate::edit::{Mode, Refusal, Result};
 use crate::host::path;
-use crate::opencode::models::{Provider, compatible_package, is_local, output_limit, web_address};
+use crate::opencode::models::{Provider, compatible_package, is_local, web_address};
 use crate::opencode::{Scope, Setup, Version};
 use crate::probe::http::{self, Failure};
 use crate::probe::ollama::{self, GOOD_CONTEXT, LEAST_CONTEXT, Pulled};
@@ -109,7 +109,7 @@ impl Draft {
     }
 
     /// Declares a model, or corrects its limit, and returns its key.
-    fn declare(&mut self, scope: Scope, id: &str, name: &str, context: Option<u64>) -> Result<String> {
+    fn declare(&mut self, scope: Scope, id: &str, name: &str, model: &Pulled, context: Option<u64>) -> Result<String> {
         let (file, spelling) = self.block(scope, id)?;
         let known = self
             .setup
@@ -120,7 +120,7 @@ impl Draft {
         let path = [spelling.names().providers, id, "models", &key, "limit"];
         match context.filter(|context| old_context.is_none_or(|old| old == 0.0 || old > *context as f64)) {
             Some(context) => {
-                let output = old_output.map_or(output_limit(context), |old| (old as u64).min(output_limit(context)));
+                let output = old_output.map_or(u64::MAX, |old| old as u64).min(model.output_limit(context));
                 self.plan.edit(&file, |document| match old_context {
                     None => document.set(&path, &json!({"context": context, "output": output})),
                     Some(_) => [("context", context), ("output", output)]
@@ -144,7 +144,7 @@ impl Draft {
         as_variant: bool,
     ) -> Result<String> {
         if !as_variant {
-            return self.declare(scope, &server.id, model.short_name(), model.context());
+            return self.declare(scope, &server.id, model.short_name(), model, model.context());
         }
         let name = model.variant_name();
         let context = match served.iter().find(|other| ollama::same_model(&other.name, &name)) {
@@ -158,7 +158,7 @@ impl Draft {
                 model.trained_context.map(|trained| trained.min(GOOD_CONTEXT))
             }
         };
-        self.declare(scope, &server.id, &name, context)
+        self.declare(scope, &server.id, &name, model, context)
     }
 
     pub fn default_model(&mut self, scope: Scope, id: &str, key: &str) -> Result<()> {

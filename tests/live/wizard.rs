@@ -62,14 +62,14 @@ fn cancelling_at_any_question_writes_nothing() {
 fn an_existing_setup_is_mended_and_keeps_its_comments() {
     let bench = OLLAMA.bench();
     bench.write(GLOBAL, "{\n  // mine\n  \"share\": \"disabled\" // really\n}\n").write("AGENTS.md", "Ours");
-    bench.write("opencode.json", "{\n  /* team */\n  \"permision\": {\"edit\": \"ask\"}\n}\n");
+    bench.write("opencode.json", "{\n  /* team */\n  \"permision\": {\"edit\": \"deny\"}\n}\n");
     let answers =
         [vec![("Mend?", ENTER)], defaults(3), vec![("Anything more?", ENTER), ("Write these changes?", ENTER)]];
     assert!(converse(&bench, "init", &answers.concat()).contains("exit 0"));
     assert!(bench.read(GLOBAL).starts_with("{\n  // mine\n  \"share\": \"disabled\", // really\n  \"provider\""));
     assert_eq!(
         (bench.read("opencode.json"), bench.read("AGENTS.md")),
-        ("{\n  /* team */\n  \"permission\": {\"edit\": \"ask\"}\n}\n".to_owned(), "Ours".to_owned())
+        ("{\n  /* team */\n  \"permission\": {\"edit\": \"deny\"}\n}\n".to_owned(), "Ours".to_owned())
     );
 }
 

@@ -235,3 +235,13 @@ fn init_with_another_server_or_a_hosted_provider() {
         0o600
     );
 }
+
+#[test]
+fn a_rule_that_protects_less_than_it_seems_to_is_pointed_out() {
+    let bench = Bench::new();
+    bench.run("add permission deny 'git push' --dry-run").says("Write `git push *`");
+    bench.run("add permission deny .env --dry-run").says("--tool read");
+    bench.run("add permission deny git push").exits(2).says("quotes");
+    bench.run("explain .env").says("--tool read");
+    bench.run("explain ./run.sh").never_says("--tool read");
+}

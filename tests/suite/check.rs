@@ -28,6 +28,7 @@ fn exit_status() {
     let bench = Bench::with(SHADOWED);
     bench.run("check --offline").exits(0);
     bench.run("check --offline --strict").exits(1);
+    bench.run("--offline --strict").exits(1);
     bench.run("check no-such-file").exits(2).says("does not exist");
     bench.run("-C no-such-folder check").exits(2);
     bench.run("rule shadowed-rules").exits(2).says("Did you mean `shadowed-rule`?");

@@ -30,7 +30,8 @@ fn is_fine(text: &str) {
 #[test]
 fn syntax_is_reported_at_the_place_to_mend() {
     let open = "{\n  \"permission\": {\n    \"bash\": {\n      \"rm *\": \"deny\"\n    ,\n    \"edit\": \"ask\"\n  },\n  \"share\": \"disabled\"\n}\n";
-    config(1, open, "error[syntax] 4", &["will not start", "}"]);
+    config(1, open, "error[syntax] 4", &["will not start", "`}`"]);
+    config(1, &open.replace("    ,\n", ""), "error[syntax] 4", &["`},`"]);
     config(
         2,
         "{\n  \"permission\": {\"bash\": {\"rm *\": \"deny\"}}\n  \"share\": \"disabled\"\n}",

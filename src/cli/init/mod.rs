@@ -99,7 +99,7 @@ impl Init {
         if self.no_fix || fixable == 0 || !prompts.confirm(&question, true)? {
             return Ok(Plan::new(host));
         }
-        let outcome = writing::fixes(Plan::new(host), &judge, self.unsafe_fixes, prompts.asks)?;
+        let outcome = writing::fixes(prompts.context, Plan::new(host), &judge, self.unsafe_fixes, prompts.asks)?;
         prompts.context.print_page(|page| writing::list_fixes(&outcome, "will fix", page))?;
         Ok(outcome.plan)
     }
@@ -233,7 +233,8 @@ impl Init {
             text::write(&report, page.end());
             page.heading("Next");
             writing::notes(&draft, page);
-            page.line("Start `opencode` here, or restart it if it is running. `ocdoctor explain` shows what each agent may do.");
+            if !draft.commands.is_empty() { page.gap(); }
+page.line("Start `opencode` in this folder, or restart it if it is running. `ocdoctor explain` shows what each agent may do.");
         })?;
         // Installing opencode is the user's own next step, and no fault of what was written.
         Ok(Exit::failing_if(

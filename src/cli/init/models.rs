@@ -124,8 +124,7 @@ impl Models {
                 )?]
             }
         };
-        let question =
-            format!("Its context may be too short. Use {}, with {GOOD_CONTEXT} tokens?", model.variant_name());
+        let question = format!("Its context may be too short. Create a {}k variant?", GOOD_CONTEXT / 1024);
         let as_variant = model.needs_variant() && !self.no_variant && prompts.confirm(&question, true)?;
         draft.server(scope, server)?;
         let key = draft.model(scope, server, model, served, as_variant)?;

@@ -153,7 +153,13 @@ fn syntax(setup: &Setup, problem: &Problem, diagnosis: &Diagnosis) -> Finding {
             .error(problem.span, format!("{effect}: it is not valid JSON"))
             .help(format!("Correct the marked text.{strict}"));
     };
-    let (what, todo) = describe(setup, problem, first);
+    let (what, mut todo) = describe(setup, problem, first);
+    let mend = diagnosis.mend.iter().flatten().filter(|splice| splice.range.start == first.range.end);
+    if let Slip::MissingClose(bracket, _) = first.slip
+        && mend.into_iter().any(|splice| splice.text.ends_with(','))
+    {
+        todo = todo.replacen(bracket, &format!("{bracket},"), 1);
+    }
     let lost = lost_denies(diagnosis.meant.as_ref().filter(|_| problem.effect != Effect::Fatal));
     let label = if matches!(first.slip, Slip::MissingComma | Slip::MissingClose(..)) { "after this" } else { "" };
     let finding =
