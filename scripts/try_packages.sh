@@ -22,7 +22,7 @@ use() {
 if [[ ${2:-} == --inside ]]; then
   work=$3
   ip link set lo up
-  HOME=$work OLLAMA_NO_CLOUD=1 "$tools/conda/bin/ollama" serve 2> /dev/null &
+  HOME=$work OLLAMA_NO_CLOUD=1 "$tools/conda/bin/ollama" serve &> /dev/null &
   python3 -m http.server -b 127.0.0.1 -d "$work/dist" 8000 2> /dev/null >&2 &
   for port in 11434 8000; do curl -so /dev/null --noproxy '*' --retry 20 --retry-connrefused --retry-delay 1 "127.0.0.1:$port"; done
   HOME=$work OLLAMA_HOST=127.0.0.1 "$tools/python/bin/python" -B "$source/scripts/make_tiny_models.py" "$tools/conda/bin/ollama" > /dev/null

@@ -15,7 +15,7 @@ trap 'wineserver -k; rm -rf "$work"' EXIT
 ip link set lo up
 kit=${XDG_CACHE_HOME:-$HOME/.cache}/windows-kit-$(rustc --version | cut -d' ' -f2)
 export HOME=$work WINEPREFIX=$work/wine WINEDEBUG=-all WINEPATH="$kit/link;C:\\npm" OLLAMA_HOST=127.0.0.1
-OLLAMA_NO_CLOUD=1 "$tools/conda/bin/ollama" serve 2> /dev/null &
+OLLAMA_NO_CLOUD=1 "$tools/conda/bin/ollama" serve &> /dev/null &
 wineboot --init 2> /dev/null
 "$tools/python/bin/python" -B "$source/scripts/make_tiny_models.py" "$tools/conda/bin/ollama" > /dev/null
 drive=$WINEPREFIX/drive_c

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use crate::host::{Host, ReadError};
 use crate::opencode::{Action, Version};
-use crate::source::decode;
+use crate::source::{decode, tokens};
 
 pub const SETTINGS_FILE: &str = "ocdoctor.toml";
 
@@ -102,12 +102,14 @@ impl SettingsFile {
         };
         match toml::from_str(&text) {
             Ok(settings) => Self { path, text, settings, fault: None },
-            Err(error) => Self {
-                path,
-                text,
-                fault: Some((error.span().unwrap_or(0..0), error.message().to_owned())),
-                ..Self::default()
-            },
+            Err(error) => {
+                let place = error.span().unwrap_or(0..0);
+                let start = tokens::line_start(&text, place.start);
+                let slip =
+                    tokens::invisible_slip(&text, start..start + text[start..].lines().next().map_or(0, str::len));
+                let why = slip.map_or(error.message(), |(why, _)| why).to_owned();
+                Self { path, text, fault: Some((place, why)), ..Self::default() }
+            }
         }
     }
 }

@@ -52,6 +52,15 @@ fn stage(target: &Path, bytes: &[u8], mode: Mode) -> io::Result<NamedTempFile> {
     Ok(file)
 }
 
+/// Some file systems pass over a change of nothing but case, so that goes by way of another name.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let between = from.with_extension("ocdoctor-rename");
+    if to.exists() && !between.exists() {
+        return fs::rename(from, &between).and_then(|()| fs::rename(&between, to));
+    }
+    fs::rename(from, to)
+}
+
 impl Plan {
     /// Refuses a path of the project that a symlink leads out of it, or into `.git`.
     fn check_reach(&self, path: &Path) -> Result<()> {
@@ -138,7 +147,7 @@ impl Plan {
                 return Err(self.refusal(to, "exists, so nothing is renamed to it"));
             }
             make_folders(to.parent().unwrap_or(to), false)
-                .and_then(|()| fs::rename(from, to))
+                .and_then(|()| rename(from, to))
                 .map_err(|error| failed(to, error))?;
         }
         Ok(backups)

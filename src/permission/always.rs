@@ -21,10 +21,11 @@ pub fn patterns(version: Version, commands: &[Command]) -> Vec<String> {
 
 fn pattern(version: Version, Command { text, words }: &Command) -> String {
     if words.is_empty() {
-        // A bare redirection, whose target becomes the wildcard.
-        return text[..text.rfind(['<', '>']).map_or(0, |operator| operator + 1)].to_owned() + " *";
+        // Without a program, it saves the words as far as the first redirection.
+        let first = text.find(['<', '>']).unwrap_or(0);
+        return text[..text[first..].find(' ').map_or(text.len(), |space| first + space)].to_owned() + " *";
     }
-    let starts = |list: &str| {
+let starts = |list: &str| {
         list.split(',')
             .any(|prefix| prefix.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|own| own == word)))
     };

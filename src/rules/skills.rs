@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::finding::lints;
 use super::{Finding, Severity, Step};
-use crate::host::{Kind, path};
+use crate::host::{Kind, Os, path};
 use crate::opencode::skills::{SKILL_FILE, Skill, Standing, Stray};
 use crate::opencode::{Action, Cause, Setup, Version};
 use crate::source::{Span, Splice, front_matter, tokens};
@@ -82,7 +82,8 @@ pub fn check(setup: &Setup, found: &mut Vec<Finding>) {
 
 fn near_misses(setup: &Setup, above: &Path, found: &mut Vec<Finding>) {
     let host = &setup.host;
-    for folder in NEAR_MISSES.map(|name| host.resolve(above, name)) {
+    let is_other_name = |name: &&str| host.os == Os::Linux || *name == name.to_lowercase();
+    for folder in NEAR_MISSES.into_iter().filter(is_other_name).map(|name| host.resolve(above, name)) {
         for entry in host.list(&folder).into_iter().filter(|entry| entry.kind == Kind::Folder) {
             let (own, target) = (folder.join(&entry.name), above.join(".agents").join("skills").join(&entry.name));
             // Other tools read some of these folders, and may hold a copy.

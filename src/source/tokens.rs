@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::Splice;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// `{` or `[`
@@ -151,4 +153,18 @@ pub fn indentation(text: &str, offset: usize) -> &str {
 /// The line ending that a text uses.
 pub fn newline(text: &str) -> &'static str {
     if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+}
+
+/// A mistake that an editor does not show, if the bytes at `within` hold one: what it is, and what mends it.
+pub fn invisible_slip(text: &str, within: Range<usize>) -> Option<(&'static str, Vec<Splice>)> {
+    let bare_returns = text.match_indices('\r').filter(|(at, _)| !text[at + 1..].starts_with('\n'));
+    let line_ends: Vec<_> = bare_returns.map(|(at, _)| Splice::new(at..at + 1, "\n")).collect();
+    let odd = text.get(within.clone())?.match_indices(is_odd_space);
+    let spaces: Vec<_> =
+        odd.map(|(at, space)| Splice::new(within.start + at..within.start + at + space.len(), " ")).collect();
+    let slips = [
+        ("its lines end in a bare carriage return", line_ends),
+        ("it holds a no-break space, as text from a web page may", spaces),
+    ];
+    slips.into_iter().find(|(_, mend)| !mend.is_empty())
 }

@@ -170,3 +170,21 @@ fn files_as_people_save_them_give_the_same_findings() {
     bench.run("check --offline").says("opencode 2.x, because `ocdoctor.toml`");
     assert_eq!(bench.problems("--offline").iter().filter(|finding| finding.contains("UTF-16")).count(), 3);
 }
+
+#[test]
+fn a_mistake_that_an_editor_does_not_show_is_named() {
+    let clean = "---\ndescription: Reviews\nmode: subagent\n---\nText\n";
+    let slips = [
+        (clean.replace(' ', "\u{a0}"), "no-break space"),
+        (clean.replacen(' ', "\u{a0}", 1), "no-break space"),
+        (clean.replace('\n', "\r"), "carriage return"),
+    ];
+    for (text, cause) in slips {
+        let bench = Bench::new();
+        bench.write(AGENT, text).run("check --offline").exits(1).says(cause);
+        bench.run("check --offline --fix").exits(0);
+        assert_eq!(bench.read(AGENT), clean);
+    }
+    Bench::new().write(AGENT, clean.replace(' ', "")).run("check --offline").exits(1).says("space after each colon");
+    Bench::new().write("ocdoctor.toml", "opencode\u{a0}= 2\n").run("check --offline").exits(1).says("no-break space");
+}

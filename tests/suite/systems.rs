@@ -105,3 +105,10 @@ fn wsl_does_not_read_the_windows_home() {
     assert!(findings(&host).starts_with("error[unread-file] opencode in WSL"));
     assert!(!findings(&machine(Os::Linux, "/home/u", &[], &files)).contains("unread-file"));
 }
+
+#[test]
+fn a_skills_folder_in_another_case_is_the_same_folder() {
+    let skill = [("/Users/u/app/.agents/Skills/a/SKILL.md", "---\nname: a\ndescription: Use when asked\n---\n")];
+    assert!(!findings(&machine(Os::MacOs, "/Users/u", &[], &skill)).contains("skill-not-found"));
+    assert!(findings(&machine(Os::Linux, "/Users/u", &[], &skill)).contains("skill-not-found"));
+}

@@ -354,7 +354,7 @@ impl<'a> Scanner<'a> {
         }
         let is_checked = match words.first() {
             Some(program) => !DECLARATIONS.contains(&program.as_str()) || redirects || assigns,
-            None => opens_file,
+            None => opens_file || (assigns && redirects),
         };
         self.slots[slot] = is_checked.then(|| (start..end, Command { text: self.text[start..end].to_owned(), words }));
         Ok(())

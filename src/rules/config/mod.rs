@@ -117,5 +117,6 @@ pub fn check(setup: &Setup, found: &mut Vec<Finding>) {
         let loses_config = problem.effect == Effect::FileSkipped && setup.kind(problem.span.file) == FileKind::Config;
         found.push(finding.first(problem.effect == Effect::Fatal || loses_config));
     }
+    syntax::keyless(setup, found);
     versions::deprecated(setup, found);
 }

@@ -2,7 +2,7 @@
 
 use super::effect;
 use crate::host::Os;
-use crate::opencode::{Cause, Effect, Problem, Setup};
+use crate::opencode::{Cause, Effect, FileKind, Problem, Setup};
 use crate::rules::finding::lints;
 use crate::rules::{Finding, Step};
 use crate::source::repair::{Diagnosis, Fault, Slip};
@@ -208,11 +208,38 @@ fn repeated(setup: &Setup, kept: Span, lost: &Node) -> Option<Finding> {
     Some(finding)
 }
 
+fn invisible(setup: &Setup, span: Span, matter: std::ops::Range<usize>, effect: &str) -> Option<Finding> {
+    let (why, mend) = crate::source::tokens::invisible_slip(&setup.sources[span.file].text, matter)?;
+    let finding = FRONT_MATTER.error(span, format!("{effect}: {why}")).help("Use ordinary spaces and line ends.");
+    Some(finding.fix([Step::Splices(span.file, mend)]))
+}
+
+/// Front matter in which no colon is followed by a space is valid YAML: one long text, without any key.
+pub fn keyless(setup: &Setup, found: &mut Vec<Finding>) {
+    const EFFECT: &str = "opencode ignores every setting in this file";
+    for (_, source) in
+        setup.sources.iter().filter(|(file, source)| source.is_markdown() && setup.kind(*file) != FileKind::Skill)
+    {
+        let text = source.tree.as_ref().filter(|keys| keys.is_empty() && setup.sources.text(keys.span).contains(':'));
+        found.extend(text.map(|text| {
+            let plain = || {
+                FRONT_MATTER
+                    .error(text.span, format!("{EFFECT}: its front matter has no keys"))
+                    .help("Put a space after each colon.")
+            };
+            invisible(setup, text.span, text.span.range(), EFFECT).unwrap_or_else(plain)
+        }));
+    }
+}
+
 fn front_matter(setup: &Setup, problem: &Problem, message: &str) -> Finding {
     let (span, effect) = (problem.span, effect(setup, problem));
     let line = setup.sources.text(span);
     let text = &setup.sources[span.file].text;
     let matter = front_matter::split(text).map_or(0..0, |parts| parts.matter);
+    if let Some(finding) = invisible(setup, span, matter.clone(), &effect) {
+        return finding;
+    }
     let mut start = matter.start;
     let mut splices = Vec::new();
     for line in text[matter].split_inclusive('\n') {
