@@ -40,7 +40,7 @@ fn path_fate(old: &Setup, rule: &Rule) -> Fate {
             let everywhere =
                 pattern.trim_start_matches("../").trim_matches('*').is_empty() && pattern.matches("../").count() == 1;
             Fate::Respelt(
-                if everywhere { "/*".to_owned() } else { shortened(old, &target) },
+                if everywhere { paths::on_a_drive(old).unwrap_or("/*").to_owned() } else { shortened(old, &target) },
                 "2.x gives an outside path in full, so this holds for one checkout",
             )
         }

@@ -25,7 +25,7 @@ fn pattern(version: Version, Command { text, words }: &Command) -> String {
         let first = text.find(['<', '>']).unwrap_or(0);
         return text[..text[first..].find(' ').map_or(text.len(), |space| first + space)].to_owned() + " *";
     }
-let starts = |list: &str| {
+    let starts = |list: &str| {
         list.split(',')
             .any(|prefix| prefix.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|own| own == word)))
     };

@@ -44,3 +44,8 @@ pub fn folder_text(folder: &Path) -> String {
 pub fn nearest_folder<'a>(setup: &Setup, target: &'a Path) -> &'a Path {
     if setup.host.is_folder(target) { target } else { target.parent().unwrap_or(target) }
 }
+
+/// On Windows, the pattern for every absolute path.
+pub fn on_a_drive(setup: &Setup) -> Option<&'static str> {
+    (setup.host.os == crate::host::Os::Windows).then_some("?:/*")
+}

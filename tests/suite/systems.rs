@@ -112,3 +112,15 @@ fn a_skills_folder_in_another_case_is_the_same_folder() {
     assert!(!findings(&machine(Os::MacOs, "/Users/u", &[], &skill)).contains("skill-not-found"));
     assert!(findings(&machine(Os::Linux, "/Users/u", &[], &skill)).contains("skill-not-found"));
 }
+
+#[test]
+fn a_migration_on_windows_keeps_path_rules() {
+    let rules = r#"{"permission": {"edit": {"../*": "deny"}}}"#;
+    let git = ["HEAD", "objects/a", "refs/a"].map(|name| format!("C:/Users/u/app/.git/{name}"));
+    let files: Vec<_> =
+        git.iter().map(|file| (file.as_str(), "")).chain([("C:/Users/u/app/opencode.json", rules)]).collect();
+    let migration =
+        ocdoctor::migrate::Migration::plan(&machine(Os::Windows, "C:/Users/u", &[], &files), None, false).unwrap();
+    assert!(migration.remaining.permissions.iter().all(|change| !change.permits_more));
+    assert!(migration.files[0].lines.concat().contains("?:/*"));
+}

@@ -85,7 +85,12 @@ fn framings(before: &Setup, after: &Setup, tool: &str) -> Vec<Framing> {
         Framing {
             shown: prefixes[1].clone(),
             prefixes,
-            excluded: NOT_SHORTEST.into_iter().map(str::to_owned).chain(inner).collect(),
+            excluded: NOT_SHORTEST
+                .into_iter()
+                .chain(paths::on_a_drive(after))
+                .map(str::to_owned)
+                .chain(inner)
+                .collect(),
         }
     });
     each.collect()

@@ -354,13 +354,13 @@ impl<'a> Scanner<'a> {
         }
         let is_checked = match words.first() {
             Some(program) => !DECLARATIONS.contains(&program.as_str()) || redirects || assigns,
-            None => opens_file || (assigns && redirects),
+            None => opens_file || (redirects && !after_block),
         };
         self.slots[slot] = is_checked.then(|| (start..end, Command { text: self.text[start..end].to_owned(), words }));
         Ok(())
     }
 
-    /// Passes a redirection. Returns its operator, and whether it opens a file.
+    /// Passes a redirection. Returns its operator, and whether it does more than join two streams.
     fn redirection(&mut self, owner: usize) -> Scan<Option<(&'static str, bool)>> {
         let after_number = self.rest().trim_start_matches(|digit: char| digit.is_ascii_digit());
         let numbered = after_number.len() < self.rest().len();
@@ -386,7 +386,7 @@ impl<'a> Scanner<'a> {
             });
         }
         let duplicates = operator.ends_with('&') && target.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
-        Ok(Some((operator, !duplicates && !operator.starts_with("<<"))))
+        Ok(Some((operator, !duplicates)))
     }
 
     /// The next word as written. It is empty at an operator or the end.
