@@ -16,17 +16,42 @@ pub(super) struct Fence {
     /// For each folder, the `.gitignore` files that speak about it, nearest first.
     lists: Mutex<HashMap<PathBuf, Vec<Arc<Gitignore>>>>,
     index: OnceLock<Vec<u8>>,
+    /// For each folder, whether a symlink leads it out of the project.
+    escapes: Mutex<HashMap<PathBuf, bool>>,
 }
 
 impl Fence {
     pub(super) fn new(project: PathBuf, config_dir: Option<PathBuf>, hide_ignored: bool) -> Self {
-        Self { project, config_dir, hide_ignored, lists: Mutex::default(), index: OnceLock::new() }
+        Self {
+            project,
+            config_dir,
+            hide_ignored,
+            lists: Mutex::default(),
+            index: OnceLock::new(),
+            escapes: Mutex::default(),
+        }
     }
 
     pub(super) fn admits(&self, host: &Host, path: &Path) -> bool {
         self.config_dir.as_ref().is_some_and(|folder| path.starts_with(folder))
             || (path.starts_with(&self.project)
-                && !(self.hide_ignored && self.ignores(host, path) && !self.tracks(host, path)))
+                && !(self.hide_ignored
+                    && ((self.ignores(host, path) && !self.tracks(host, path)) || self.escapes(host, path))))
+    }
+
+    /// Whether a symlink leads `path` out of the project, where each machine has something else.
+    fn escapes(&self, host: &Host, path: &Path) -> bool {
+        let Some(folder) = path.parent().filter(|_| path != self.project) else { return false };
+        let known = self.escapes.lock().ok().and_then(|escapes| escapes.get(folder).copied());
+        let above = known.unwrap_or_else(|| {
+            let escapes = self.escapes(host, folder);
+            self.escapes.lock().map(|mut known| known.insert(folder.to_owned(), escapes)).ok();
+            escapes
+        });
+        above
+            || (path.is_symlink()
+                && !path.ends_with(".git")
+                && !host.unfenced().real_path(path).starts_with(host.unfenced().real_path(&self.project)))
     }
 
     fn lists(&self, host: &Host, folder: &Path) -> Vec<Arc<Gitignore>> {

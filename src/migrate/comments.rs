@@ -40,7 +40,7 @@ fn anchors<'a>(node: &'a Node, found: &mut Vec<Anchor<'a>>) {
 }
 
 /// The innermost table or list of the translation that was written around `at`.
-fn container<'a>(node: &'a Node, at: usize) -> &'a Node {
+fn container(node: &Node, at: usize) -> &Node {
     let is_around =
         |child: &&Node| !child.is_empty() && child.get("effect").is_none() && child.span.range().contains(&at);
     node.children().find(is_around).map_or(node, |child| container(child, at))

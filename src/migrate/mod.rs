@@ -67,9 +67,11 @@ struct Pass<'a> {
     scope: Scope,
     /// The meaning to keep.
     old: &'a Setup,
-    /// Hides from a view of the machine what this pass must not depend on.
-    narrow: &'a dyn Fn(Host) -> Host,
+    narrow: Narrow<'a>,
 }
+
+/// Hides from a view of the machine what a pass must not depend on.
+type Narrow<'a> = &'a dyn Fn(Host) -> Host;
 
 /// Loads a setup as if opencode were started at the repository's top, which is where path rules are written for.
 fn load(host: &Host, version: Version) -> Setup {
@@ -135,7 +137,7 @@ impl Work<'_> {
         };
         let is_project = has_files(Scope::Project)
             || (raw.places.repository.is_some() && !raw.host.is_at_home() && !raw.host.flag(NO_PROJECT));
-        let passes: [(Scope, bool, &dyn Fn(Host) -> Host); 2] =
+        let passes: [(Scope, bool, Narrow); 2] =
             [(Scope::Global, has_files(Scope::Global), &for_global), (Scope::Project, is_project, &for_project)];
         for (scope, _, narrow) in
             passes.into_iter().filter(|(scope, exists, _)| *exists && only.is_none_or(|only| only == *scope))

@@ -112,7 +112,7 @@ impl<'a> Loader<'a> {
                     Scope::Environment,
                 );
             }
-            Layer::Toml(path) => self.read_converted(path, Scope::Global, |bytes| v1::from_toml(bytes)),
+            Layer::Toml(path) => self.read_converted(path, Scope::Global, v1::from_toml),
             Layer::Profile(path) => self.read_converted(path, Scope::Managed, |bytes| {
                 let mut settings: serde_json::Map<_, _> = plist::from_bytes(bytes).ok()?;
                 settings.retain(|key, _| !key.starts_with("Payload") && key != "_manualProfile");

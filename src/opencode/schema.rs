@@ -340,7 +340,8 @@ impl Decoder<'_> {
 
     /// `node` if `fits`. If not, it is dropped for not having `shape`.
     pub fn expect<'n>(&mut self, fits: bool, shape: Shape, node: &'n Node) -> Option<&'n Node> {
-        if !fits && !(node.as_str().is_some() && self.source.is_not_checked(node.span)) {
+        let is_unknown = node.as_str().is_some() && self.source.is_not_checked(node.span);
+if !fits && !is_unknown {
             self.problems.push(Problem::new(node.span, Cause::Mismatch(shape), Effect::Dropped(node.span)));
         }
         fits.then_some(node)

@@ -49,7 +49,7 @@ pub fn check(setup: &Setup, found: &mut Vec<Finding>) {
             _ => {}
         }
     }
-    if let Some(tool) = is_new.then(|| plugins::scripts(setup, "tool")).unwrap_or_default().first() {
+    if let Some(tool) = if is_new { plugins::scripts(setup, "tool") } else { Vec::new() }.first() {
         let folder = host.display(tool.parent().unwrap_or(tool));
         found.push(
             OLD_PLUGIN

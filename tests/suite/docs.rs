@@ -20,7 +20,7 @@ fn is_current(file: &Path, expected: &str) {
         found == expected,
         "{} is stale:\n{}",
         file.display(),
-        similar::TextDiff::from_lines(&found, &expected.to_owned()).unified_diff()
+        similar::TextDiff::from_lines(found.as_str(), expected).unified_diff()
     );
 }
 

@@ -188,3 +188,15 @@ fn a_mistake_that_an_editor_does_not_show_is_named() {
     Bench::new().write(AGENT, clean.replace(' ', "")).run("check --offline").exits(1).says("space after each colon");
     Bench::new().write("ocdoctor.toml", "opencode\u{a0}= 2\n").run("check --offline").exits(1).says("no-break space");
 }
+
+#[test]
+fn project_mode_follows_no_symlink_out_of_the_repository() {
+    let bench = Bench::new();
+    bench.write("~/private/opencode.json", "a private line").write("shared/a.md", "---\nmode: boss\n---\n");
+    symlink(bench.path("~/private/opencode.json"), bench.path("opencode.json")).unwrap();
+    symlink(bench.path("~/private"), bench.path(".opencode")).unwrap();
+    bench.run("check --project").exits(0).never_says("private line");
+    fs::remove_file(bench.path(".opencode")).and_then(|()| fs::create_dir(bench.path(".opencode"))).unwrap();
+    symlink("../shared", bench.path(".opencode/agents")).unwrap();
+    bench.run("check --project").exits(1).says("boss");
+}

@@ -242,7 +242,7 @@ impl Models {
             let ollama = Server::ollama(&draft.setup);
             let obstacle = ollama.as_ref().and_then(|server| served(&draft.setup.host, server).err());
             let mut choices =
-                vec!["Ollama", "Another OpenAI-compatible server", "A hosted provider", "Skip models for now"];
+                ["Ollama", "Another OpenAI-compatible server", "A hosted provider", "Skip models for now"];
             if let Some(obstacle) = &obstacle {
                 prompts.say(obstacle)?;
                 choices[0] = "Ollama: I have done that, look again";

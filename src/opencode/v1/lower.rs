@@ -146,8 +146,7 @@ fn lower_mcp(config: &mut Node, decoder: &mut Decoder) {
         let is_native = snake_case
             || entry.get("disabled").or(entry.get("codemode")).is_some()
             || entry.get("timeout").is_some_and(Node::is_object);
-        if is_native && native_server().fits(entry) && !entry.get("timeout").is_some_and(|timeout| !timeout.is_object())
-        {
+        if is_native && native_server().fits(entry) && entry.get("timeout").is_none_or(|timeout| timeout.is_object()) {
             config.set_at(&["mcp", name], server(entry, decoder).unwrap_or_else(|| entry.clone()));
         }
     }

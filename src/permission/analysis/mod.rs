@@ -231,7 +231,7 @@ impl<'a> Analysis<'a> {
         tool: &str,
         pattern: &Pattern,
         wanted: Wanted<'_, 'a>,
-    ) -> Result<Option<(Vec<Option<&'a Rule>>, String)>, Undecided> {
+    ) -> Result<Option<(Winners<'a>, String)>, Undecided> {
         let mut found = None;
         let mut regions =
             Regions { tables, subject: self.subject(tool), excluded: &[], fixed: None, wanted, undecided: false };
@@ -268,6 +268,8 @@ pub fn includes(outer: &Rule, inner: &Rule) -> bool {
         && inner.matcher.globs().all(|glob| search::find(&[glob], &outer_globs) == Ok(None))
 }
 
+/// The rule that wins in each table.
+type Winners<'a> = Vec<Option<&'a Rule>>;
 type Wanted<'w, 'a> = &'w dyn Fn(&[Option<&'a Rule>]) -> bool;
 type Visitor<'v, 'a> = &'v mut dyn FnMut(&[Option<&'a Rule>], String) -> ControlFlow<()>;
 
