@@ -17,7 +17,11 @@ pub fn with(files: &[(&str, &[u8])]) -> Host {
     Host::imaginary(Os::Linux, "/home", "/app").with_variables(variables).with_overlay(overlay)
 }
 
-pub fn exercise(host: &Host) {
+/// This is slow, so only one input in 32 gets it.
+pub fn sometimes_exercise(host: &Host, input: &str) {
+    if input.bytes().fold(0, u8::wrapping_add) % 32 != 0 {
+        return;
+    }
     let target = Target { versions: Version::ALL.into(), why: String::new() };
     let checked = check::offline(host, &Version::ALL);
     let mut page = Page::new(Terminal { width: Some(60), unicode: true, color: false });

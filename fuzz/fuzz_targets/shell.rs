@@ -11,7 +11,12 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let host = machine::with(&[("/app/opencode.json", br#"{"permission": {"bash": {"*": "ask", "rm *": "deny"}}}"#)]);
     for setup in Version::ALL.map(|version| Setup::load(&host, version)) {
         for shell in ["bash", "sh", "pwsh", "cmd"] {
-            Explanation::new(&setup, &Mask::new(&setup.sources), None, Request { tool: "bash", input, shell: Some(shell) });
+            Explanation::new(
+                &setup,
+                &Mask::new(&setup.sources),
+                None,
+                Request { tool: "bash", input, shell: Some(shell) },
+            );
         }
     }
 });

@@ -341,7 +341,7 @@ impl Decoder<'_> {
     /// `node` if `fits`. If not, it is dropped for not having `shape`.
     pub fn expect<'n>(&mut self, fits: bool, shape: Shape, node: &'n Node) -> Option<&'n Node> {
         let is_unknown = node.as_str().is_some() && self.source.is_not_checked(node.span);
-if !fits && !is_unknown {
+        if !fits && !is_unknown {
             self.problems.push(Problem::new(node.span, Cause::Mismatch(shape), Effect::Dropped(node.span)));
         }
         fits.then_some(node)

@@ -66,6 +66,11 @@ fn occurrences<'a>(text: &'a str, mark: &'static str) -> impl Iterator<Item = (R
     })
 }
 
+/// Whether a reference reaches beyond the string or the line in which it starts.
+pub fn runs_on(reference: &str) -> bool {
+    reference.contains(['"', '\n'])
+}
+
 pub fn substitute<'a>(text: &'a str, file: FileId, lookup: Lookup) -> (Rewrite<'a>, Vec<Reference>) {
     let mut pass = Pass {
         text,
@@ -77,7 +82,8 @@ pub fn substitute<'a>(text: &'a str, file: FileId, lookup: Lookup) -> (Rewrite<'
     };
     pass.run("{env:", |_, _, name| {
         let (outcome, escape) = match lookup {
-            Lookup::On { host, escape_variables, .. } if host.sees_machine() => {
+            // A reference that lacks its `}` runs on past its string, and no machine has a variable of that name.
+            Lookup::On { host, escape_variables, .. } if host.sees_machine() || runs_on(name) => {
                 (host.variable(name).map_or(Outcome::Unset, |value| Outcome::Value(value.to_owned())), escape_variables)
             }
             _ => (Outcome::NotChecked, false),
@@ -138,6 +144,7 @@ impl Pass<'_> {
                 Outcome::Value(value) if escape => json::escaped(value),
                 Outcome::Value(value) => value.clone(),
                 Outcome::Unset | Outcome::Unreadable(_) => String::new(),
+                Outcome::NotChecked if runs_on(written) => written.to_owned(),
                 Outcome::NotChecked if token.is_some_and(|token| token.kind == Kind::Word) => json::quoted(written),
                 // A path's single backslashes never reach the parser, so they are no syntax error.
                 Outcome::NotChecked if serde_json::from_str::<String>(&format!("\"{written}\"")).is_err() => {
@@ -147,7 +154,7 @@ impl Pass<'_> {
             };
             self.room = self.room.saturating_sub(replacement.len());
             let outcome = if self.room == 0 { Outcome::Unreadable(ReadError::TooLarge) } else { outcome };
-            splices.push(Splice::new(range, replacement));
+            splices.extend((replacement != written).then(|| Splice::new(range, replacement)));
             self.references.push(Reference { span, target, outcome, in_comment: token.is_some_and(Token::is_trivia) });
         }
         self.rewrite.apply(splices);

@@ -12,6 +12,7 @@ mod diff;
 mod docs;
 mod explain;
 mod fix;
+mod fuzzed;
 #[cfg(unix)]
 mod hardening;
 mod hook;

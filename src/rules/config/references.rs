@@ -8,7 +8,7 @@ use crate::host::{ReadError, path};
 use crate::opencode::{FileKind, Setup, Version};
 use crate::rules::finding::lints;
 use crate::rules::{Finding, Severity, Step};
-use crate::source::substitute::{Outcome, Reference, Target};
+use crate::source::substitute::{self, Outcome, Reference, Target};
 use crate::source::{FileId, Node, Source, Span, json, secret};
 
 lints! {
@@ -36,6 +36,7 @@ pub fn check(setup: &Setup, found: &mut Vec<Finding>) {
             source
                 .references
                 .iter()
+                .filter(|one| source.tree.is_some() || !substitute::runs_on(setup.sources.text(one.span)))
                 .filter(|one| one.in_comment || seen.insert(setup.sources.text(one.span)))
                 .filter_map(|one| reference(setup, one)),
         );

@@ -6,7 +6,7 @@ use crate::opencode::{Cause, Effect, FileKind, Problem, Setup};
 use crate::rules::finding::lints;
 use crate::rules::{Finding, Step};
 use crate::source::repair::{Diagnosis, Fault, Slip};
-use crate::source::{Node, Span, Splice, front_matter, json};
+use crate::source::{Node, Span, Splice, front_matter, json, substitute};
 use crate::words;
 
 lints! {
@@ -26,8 +26,22 @@ lints! {
 
 pub fn finding(setup: &Setup, problem: &Problem) -> Option<Finding> {
     let (span, effect) = (problem.span, effect(setup, problem));
+    let references = setup.sources.get(span.file).into_iter().flat_map(|source| &source.references);
+    let open_reference =
+        references.into_iter().find(|reference| substitute::runs_on(setup.sources.text(reference.span)));
     Some(match &problem.cause {
         Cause::Syntax(diagnosis) => syntax(setup, problem, diagnosis),
+        Cause::SyntaxAfterSubstitution if open_reference.is_some() => {
+            let start = open_reference?.span;
+            let end = start.range().start + setup.sources.text(start).find(['"', '\r', '\n'])?;
+            SYNTAX
+                .error(
+                    Span::new(span.file, start.range().start..end),
+                    format!("{effect}: this reference lacks its closing `}}`"),
+                )
+                .help("Add the `}`.")
+                .fix([Step::Splices(span.file, vec![Splice::insert(end, "}")])])
+        }
         Cause::SyntaxAfterSubstitution => {
             let references = &setup.sources[span.file].references;
             let reference =
