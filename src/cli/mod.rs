@@ -81,6 +81,7 @@ enum DocumentFormat {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Diagnose the setup, and probe what it depends on
     #[command(alias = "doctor")]

@@ -79,8 +79,11 @@ fn inventory<'a>(
             format!("on ({})", words.chain(keys.collect::<BTreeSet<_>>()).collect::<Vec<_>>().join(" ")),
         );
     }
-    all.extend(setup.plugins().into_iter().map(|plugin| {
-        (("plugin", plugin.path.map_or(plugin.name, |path| setup.host.display(&path))), "named".to_owned())
+    all.extend(setup.plugins().iter().map(|plugin| {
+        (
+            ("plugin", plugin.path.as_ref().map_or(plugin.name.clone(), |path| setup.host.display(path))),
+            "named".to_owned(),
+        )
     }));
     let entries = setup.config.items_of("instructions").iter().filter_map(|entry| {
         match instructions::first_match(setup, entry.as_str()?) {

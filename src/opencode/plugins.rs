@@ -52,7 +52,11 @@ pub(super) fn local_path(setup: &Setup, specifier: &Node) -> Option<PathBuf> {
 }
 
 impl Setup {
-    pub fn plugins(&self) -> Vec<Plugin> {
+    pub fn plugins(&self) -> &[Plugin] {
+        self.plugins.get_or_init(|| self.find_plugins())
+    }
+
+    fn find_plugins(&self) -> Vec<Plugin> {
         let entries = self.config.items_of(self.version.names().plugins).iter().map(specifier);
         let named = entries.filter(|entry| entry.span.is_written()).filter_map(|entry| {
             let name = entry.as_str().filter(|name| !name.starts_with('-'))?;

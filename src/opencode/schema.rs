@@ -18,7 +18,7 @@ struct Document {
     #[serde(rename = "$ref")]
     root: &'static str,
     #[serde(rename = "$defs")]
-    definitions: BTreeMap<&'static str, Schema>,
+    definitions: BTreeMap<&'static str, Unread>,
 }
 
 #[derive(Deserialize, Default)]
@@ -31,7 +31,7 @@ struct Schema {
     #[serde(rename = "enum")]
     choices: Vec<serde_json::Value>,
     any_of: Vec<Schema>,
-    properties: IndexMap<&'static str, Schema, foldhash::fast::RandomState>,
+    properties: IndexMap<&'static str, Unread, foldhash::fast::RandomState>,
     #[serde(deserialize_with = "other_keys")]
     additional_properties: OtherKeys,
     required: Vec<&'static str>,
@@ -47,19 +47,38 @@ struct Schema {
     resolved: OnceLock<&'static Schema>,
 }
 
+/// A schema that is parsed when it is first needed. A usual setup needs a tenth of them.
+struct Unread {
+    text: &'static str,
+    schema: OnceLock<Box<Schema>>,
+}
+
+impl Unread {
+    fn get(&self) -> &Schema {
+        self.schema.get_or_init(|| serde_json::from_str(self.text).expect("the embedded schemas are tested"))
+    }
+}
+
+impl Deserialize<'static> for Unread {
+    fn deserialize<D: serde::Deserializer<'static>>(from: D) -> Result<Self, D::Error> {
+        Ok(Self { text: <&serde_json::value::RawValue>::deserialize(from)?.get(), schema: OnceLock::new() })
+    }
+}
+
 #[derive(Default)]
 enum OtherKeys {
     #[default]
     Kept,
     Stripped,
-    Checked(Box<Schema>),
+    Checked(Unread),
 }
 
 fn other_keys<D: serde::Deserializer<'static>>(from: D) -> Result<OtherKeys, D::Error> {
-    Ok(match <&serde_json::value::RawValue>::deserialize(from)?.get() {
+    let schema = Unread::deserialize(from)?;
+    Ok(match schema.text {
         "false" => OtherKeys::Stripped,
         "true" | "{}" => OtherKeys::Kept,
-        schema => OtherKeys::Checked(serde_json::from_str(schema).map_err(serde::de::Error::custom)?),
+        _ => OtherKeys::Checked(schema),
     })
 }
 
@@ -108,7 +127,7 @@ impl Shape {
 
     fn named(version: Version, reference: &str) -> Self {
         let name = reference.trim_start_matches("#/$defs/");
-        Self { version, schema: &ANYTHING }.to(document(version).definitions.get(name).unwrap_or(&ANYTHING))
+        Self { version, schema: &ANYTHING }.to(document(version).definitions.get(name).map_or(&ANYTHING, Unread::get))
     }
 
     fn to(self, schema: &'static Schema) -> Self {
@@ -126,14 +145,15 @@ impl Shape {
 
     /// The shape of a listed key, in any alternative.
     pub fn listed(self, key: &str) -> Option<Self> {
-        let own = self.schema.properties.get(key).map(|schema| self.to(schema));
+        let own = self.schema.properties.get(key).map(|schema| self.to(schema.get()));
         own.or_else(|| self.schema.any_of.iter().find_map(|branch| self.to(branch).listed(key)))
     }
 
     /// The shape of a table's entries or a list's items, in any alternative.
     pub fn entry(self) -> Option<Self> {
         match (&self.schema.additional_properties, &self.schema.items) {
-            (OtherKeys::Checked(schema), _) | (_, Some(schema)) => Some(self.to(schema)),
+            (OtherKeys::Checked(schema), _) => Some(self.to(schema.get())),
+            (_, Some(schema)) => Some(self.to(schema)),
             _ => self.schema.any_of.iter().find_map(|branch| self.to(branch).entry()),
         }
     }
@@ -254,9 +274,9 @@ impl Shape {
         let mut at_fault = verdict.errors.len() > errors_before;
         let mut strangers = Vec::new();
         for (key, member) in node.members() {
-            match (schema.properties.get(key), &schema.additional_properties) {
+            match (schema.properties.get(key).map(Unread::get), &schema.additional_properties) {
                 (Some(inner), _) => self.to(inner).visit(member, source, verdict),
-                (None, OtherKeys::Checked(inner)) => self.to(inner).visit(member, source, verdict),
+                (None, OtherKeys::Checked(inner)) => self.to(inner.get()).visit(member, source, verdict),
                 (None, OtherKeys::Kept) if schema.properties.is_empty() => {}
                 (None, _) => strangers.push(member.span),
             }
@@ -359,5 +379,28 @@ impl Decoder<'_> {
             self.ignore(Some(loser), Cause::Conflict(winner.span));
         }
         winner.or(loser)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count(schema: &Schema) -> usize {
+        let other = if let OtherKeys::Checked(other) = &schema.additional_properties { Some(other) } else { None };
+        let unread = schema.properties.values().chain(other).map(Unread::get);
+        1 + unread
+            .chain(&schema.any_of)
+            .chain(&schema.prefix_items)
+            .chain(schema.items.as_deref())
+            .map(count)
+            .sum::<usize>()
+    }
+
+    #[test]
+    fn every_part_of_both_schemas_parses() {
+        for version in Version::ALL {
+            assert!(document(version).definitions.values().map(Unread::get).map(count).sum::<usize>() > 200);
+        }
     }
 }

@@ -69,6 +69,7 @@ pub struct Setup {
     /// The folders that hold agents, commands, skills and plugins.
     pub(super) folders: Vec<(std::path::PathBuf, Scope)>,
     pub(super) catalogue: Catalogue,
+    pub(super) plugins: std::sync::OnceLock<Vec<super::plugins::Plugin>>,
 }
 
 impl Setup {
@@ -120,6 +121,7 @@ impl Setup {
             roles: Vec::new(),
             folders: Vec::new(),
             catalogue: Catalogue::default(),
+            plugins: Default::default(),
         };
         let mut loader = Loader::new(&mut setup, wanted);
         layers.into_iter().for_each(|layer| loader.read(layer));

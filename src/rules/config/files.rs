@@ -184,7 +184,9 @@ fn misplaced(setup: &Setup, found: &mut Vec<Finding>) {
     let never = |file: &Path| {
         format!("opencode does not read `{}`: its global folder is `{}`", host.display(file), host.display(global))
     };
-    for folder in folders.collect::<indexmap::IndexSet<_>>().iter().filter(|folder| *folder != global) {
+    for folder in
+        folders.collect::<indexmap::IndexSet<_>>().iter().filter(|folder| *folder != global && host.is_folder(folder))
+    {
         let shared = || {
             unread_in(folder, &SHARED_NAMES[..1])
                 .filter(|file| folder.ends_with("opencode") && holds_settings(setup, file))
@@ -201,7 +203,7 @@ fn misplaced(setup: &Setup, found: &mut Vec<Finding>) {
         }
     }
     let default = host.home.join(".config").join("opencode");
-    if let Some(file) = unread_in(&default, &CONFIG_NAMES).filter(|_| default != global) {
+    if let Some(file) = (default != global).then(|| unread_in(&default, &CONFIG_NAMES)).flatten() {
         let variable = if global == setup.places.global { "XDG_CONFIG_HOME" } else { "OPENCODE_CONFIG_DIR" };
         found.push(
             UNREAD_FILE
