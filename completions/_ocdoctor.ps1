@@ -42,12 +42,12 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             break
         }
         'ocdoctor;check' {
-            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
-            [CompletionResult]::new('--stdin-filename', '--stdin-filename', [CompletionResultType]::ParameterName, 'The file that standard input stands for [default: opencode.json]')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')
             [CompletionResult]::new('--config-dir', '--config-dir', [CompletionResultType]::ParameterName, 'Use DIR in place of opencode''s global folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
+            [CompletionResult]::new('--stdin-filename', '--stdin-filename', [CompletionResultType]::ParameterName, 'The file that standard input stands for [default: opencode.json]')
             [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Start no program, and contact nothing')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'Read the repository alone, so that the result is the same on every machine')
             [CompletionResult]::new('--container', '--container', [CompletionResultType]::ParameterName, 'Judge files that will be read inside a container, whose paths and variables are not this machine''s')
@@ -65,15 +65,15 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             break
         }
         'ocdoctor;explain' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
+            [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')
+            [CompletionResult]::new('--config-dir', '--config-dir', [CompletionResultType]::ParameterName, 'Use DIR in place of opencode''s global folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--tool', '--tool', [CompletionResultType]::ParameterName, 'bash (the default), read, edit, webfetch, skill, task, glob, grep or an MCP tool, in either version''s spelling')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'The agent that makes the call [default: the configured default agent]')
             [CompletionResult]::new('--shell', '--shell', [CompletionResultType]::ParameterName, 'The shell that opencode uses, such as bash, sh or pwsh')
             [CompletionResult]::new('--expect', '--expect', [CompletionResultType]::ParameterName, 'Exit 1 unless this is the decision')
             [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
-            [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')
-            [CompletionResult]::new('--config-dir', '--config-dir', [CompletionResultType]::ParameterName, 'Use DIR in place of opencode''s global folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'Read the repository alone, so that the result is the same on every machine')
             [CompletionResult]::new('--container', '--container', [CompletionResultType]::ParameterName, 'Judge files that will be read inside a container, whose paths and variables are not this machine''s')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -81,11 +81,11 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             break
         }
         'ocdoctor;show' {
-            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')
             [CompletionResult]::new('--config-dir', '--config-dir', [CompletionResultType]::ParameterName, 'Use DIR in place of opencode''s global folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
             [CompletionResult]::new('--reveal', '--reveal', [CompletionResultType]::ParameterName, 'Print secrets, and the values of {env:} and {file:}')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'Read the repository alone, so that the result is the same on every machine')
             [CompletionResult]::new('--container', '--container', [CompletionResultType]::ParameterName, 'Judge files that will be read inside a container, whose paths and variables are not this machine''s')
@@ -94,11 +94,11 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             break
         }
         'ocdoctor;diff' {
-            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')
             [CompletionResult]::new('--config-dir', '--config-dir', [CompletionResultType]::ParameterName, 'Use DIR in place of opencode''s global folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
             [CompletionResult]::new('--versions', '--versions', [CompletionResultType]::ParameterName, 'Compare opencode 1.x with 2.x on the same files')
             [CompletionResult]::new('--no-new-access', '--no-new-access', [CompletionResultType]::ParameterName, 'Exit 1 if anything became more permitted')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'Read the repository alone, so that the result is the same on every machine')
@@ -108,6 +108,10 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             break
         }
         'ocdoctor;init' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
+            [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')
+            [CompletionResult]::new('--config-dir', '--config-dir', [CompletionResultType]::ParameterName, 'Use DIR in place of opencode''s global folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'ollama, a hosted provider such as anthropic, a name for the server at --base-url, or none [default: ollama]')
             [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The default model [default: the most suitable one that the server has]')
             [CompletionResult]::new('--base-url', '--base-url', [CompletionResultType]::ParameterName, 'The address of an OpenAI-compatible server')
@@ -117,10 +121,6 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             [CompletionResult]::new('--instructions', '--instructions', [CompletionResultType]::ParameterName, 'A further file or glob that the model always reads')
             [CompletionResult]::new('--skill', '--skill', [CompletionResultType]::ParameterName, 'Add a first skill')
             [CompletionResult]::new('--github', '--github', [CompletionResultType]::ParameterName, 'How the agent reaches GitHub')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
-            [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')
-            [CompletionResult]::new('--config-dir', '--config-dir', [CompletionResultType]::ParameterName, 'Use DIR in place of opencode''s global folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--no-variant', '--no-variant', [CompletionResultType]::ParameterName, 'Do not create a 32k variant of an Ollama model whose context is short')
             [CompletionResult]::new('--local-only', '--local-only', [CompletionResultType]::ParameterName, 'Keep everything on this machine: only local providers, and no sharing')
             [CompletionResult]::new('--no-agents-md', '--no-agents-md', [CompletionResultType]::ParameterName, 'Do not write AGENTS.md')
@@ -382,11 +382,11 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             break
         }
         'ocdoctor;migrate' {
-            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')
             [CompletionResult]::new('--config-dir', '--config-dir', [CompletionResultType]::ParameterName, 'Use DIR in place of opencode''s global folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
             [CompletionResult]::new('--keep-1x', '--keep-1x', [CompletionResultType]::ParameterName, 'Make only the smallest edits, in the spelling that both versions read')
             [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Write your own files, which apply to every project')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'Write the files of this project')
@@ -398,11 +398,11 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             break
         }
         'ocdoctor;rule' {
-            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--opencode', '--opencode', [CompletionResultType]::ParameterName, 'The major version of opencode to assume')
             [CompletionResult]::new('--config-dir', '--config-dir', [CompletionResultType]::ParameterName, 'Use DIR in place of opencode''s global folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'format')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -445,50 +445,6 @@ Register-ArgumentCompleter -Native -CommandName 'ocdoctor' -ScriptBlock {
             break
         }
         'ocdoctor;help;add' {
-            [CompletionResult]::new('config', 'config', [CompletionResultType]::ParameterValue, 'The config file, with a preset of permissions')
-            [CompletionResult]::new('agents-md', 'agents-md', [CompletionResultType]::ParameterValue, 'AGENTS.md, with the project''s build and test commands')
-            [CompletionResult]::new('models', 'models', [CompletionResultType]::ParameterValue, 'Bring a provider''s models in line with its server (global by default)')
-            [CompletionResult]::new('skill', 'skill', [CompletionResultType]::ParameterValue, 'A skill in .agents/skills')
-            [CompletionResult]::new('agent', 'agent', [CompletionResultType]::ParameterValue, 'A markdown agent')
-            [CompletionResult]::new('command', 'command', [CompletionResultType]::ParameterValue, 'A slash command')
-            [CompletionResult]::new('plugin', 'plugin', [CompletionResultType]::ParameterValue, 'A local plugin, for the assumed version of opencode')
-            [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'An MCP server. The name `github` needs nothing more')
-            [CompletionResult]::new('permission', 'permission', [CompletionResultType]::ParameterValue, 'A rule, placed where it takes effect without undoing others')
-            [CompletionResult]::new('container', 'container', [CompletionResultType]::ParameterValue, 'A Dockerfile that confines the agent to this project')
-            [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'A pre-commit hook that runs `ocdoctor check --staged`')
-            break
-        }
-        'ocdoctor;help;add;config' {
-            break
-        }
-        'ocdoctor;help;add;agents-md' {
-            break
-        }
-        'ocdoctor;help;add;models' {
-            break
-        }
-        'ocdoctor;help;add;skill' {
-            break
-        }
-        'ocdoctor;help;add;agent' {
-            break
-        }
-        'ocdoctor;help;add;command' {
-            break
-        }
-        'ocdoctor;help;add;plugin' {
-            break
-        }
-        'ocdoctor;help;add;mcp' {
-            break
-        }
-        'ocdoctor;help;add;permission' {
-            break
-        }
-        'ocdoctor;help;add;container' {
-            break
-        }
-        'ocdoctor;help;add;hook' {
             break
         }
         'ocdoctor;help;migrate' {

@@ -148,39 +148,6 @@ _ocdoctor() {
             ocdoctor__subcmd__help,show)
                 cmd="ocdoctor__subcmd__help__subcmd__show"
                 ;;
-            ocdoctor__subcmd__help__subcmd__add,agent)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__agent"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,agents-md)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__agents__subcmd__md"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,command)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__command"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,config)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__config"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,container)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__container"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,hook)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__hook"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,mcp)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__mcp"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,models)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__models"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,permission)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__permission"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,plugin)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__plugin"
-                ;;
-            ocdoctor__subcmd__help__subcmd__add,skill)
-                cmd="ocdoctor__subcmd__help__subcmd__add__subcmd__skill"
-                ;;
             *)
                 ;;
         esac
@@ -218,7 +185,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add)
-            opts="-y -C -h --global --project --yes --dry-run --opencode --config-dir --color --help config agents-md models skill agent command plugin mcp permission container hook help"
+            opts="-C -y -h --opencode --config-dir --color --global --project --yes --dry-run --help config agents-md models skill agent command plugin mcp permission container hook help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -248,7 +215,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__agent)
-            opts="-y -C -h --description --mode --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --description --mode --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -286,7 +253,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__agents__subcmd__md)
-            opts="-y -C -h --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -316,7 +283,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__command)
-            opts="-y -C -h --description --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --description --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -350,7 +317,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__config)
-            opts="-y -C -h --preset --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --preset --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -384,7 +351,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__container)
-            opts="-y -C -h --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -596,7 +563,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__hook)
-            opts="-y -C -h --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -626,7 +593,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__mcp)
-            opts="-y -C -h --url --token-env --env --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --url --token-env --env --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -668,7 +635,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__models)
-            opts="-y -C -h --provider --base-url --variants --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --provider --base-url --variants --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -706,7 +673,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__permission)
-            opts="-y -C -h --tool --agent --global --project --yes --dry-run --opencode --config-dir --color --help allow ask deny"
+            opts="-C -y -h --tool --agent --opencode --config-dir --color --global --project --yes --dry-run --help allow ask deny"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -744,7 +711,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__plugin)
-            opts="-y -C -h --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -774,7 +741,7 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__add__subcmd__skill)
-            opts="-y -C -h --description --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --description --opencode --config-dir --color --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -808,20 +775,12 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__check)
-            opts="-y -C -h --offline --project --container --deep --staged --strict --format --report --stdin-filename --fix --unsafe-fixes --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --opencode --config-dir --color --offline --project --container --deep --staged --strict --format --report --stdin-filename --fix --unsafe-fixes --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --format)
-                    COMPREPLY=($(compgen -W "text json short github sarif" -- "${cur}"))
-                    return 0
-                    ;;
-                --stdin-filename)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 -C)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -836,6 +795,14 @@ _ocdoctor() {
                     ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json short github sarif" -- "${cur}"))
+                    return 0
+                    ;;
+                --stdin-filename)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -876,16 +843,12 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__diff)
-            opts="-C -h --versions --no-new-access --format --project --container --opencode --config-dir --color --help"
+            opts="-C -h --opencode --config-dir --color --versions --no-new-access --format --project --container --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
-                    return 0
-                    ;;
                 -C)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -902,6 +865,10 @@ _ocdoctor() {
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
                     ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -910,12 +877,28 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__explain)
-            opts="-C -h --tool --agent --shell --expect --format --project --container --opencode --config-dir --color --help"
+            opts="-C -h --opencode --config-dir --color --tool --agent --shell --expect --format --project --container --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --opencode)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --config-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
                 --tool)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -934,22 +917,6 @@ _ocdoctor() {
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json" -- "${cur}"))
-                    return 0
-                    ;;
-                -C)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --opencode)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --config-dir)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --color)
-                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -974,162 +941,8 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__help__subcmd__add)
-            opts="config agents-md models skill agent command plugin mcp permission container hook"
+            opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__agent)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__agents__subcmd__md)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__command)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__config)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__container)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__hook)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__mcp)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__models)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__permission)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__plugin)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        ocdoctor__subcmd__help__subcmd__add__subcmd__skill)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1268,12 +1081,28 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__init)
-            opts="-y -C -h --provider --model --base-url --key-env --key-file --no-variant --local-only --preset --no-agents-md --instructions --skill --github --container --hook --no-fix --unsafe-fixes --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --opencode --config-dir --color --provider --model --base-url --key-env --key-file --no-variant --local-only --preset --no-agents-md --instructions --skill --github --container --hook --no-fix --unsafe-fixes --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --opencode)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --config-dir)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
                 --provider)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1310,22 +1139,6 @@ _ocdoctor() {
                     COMPREPLY=($(compgen -W "gh mcp" -- "${cur}"))
                     return 0
                     ;;
-                -C)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --opencode)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --config-dir)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --color)
-                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
-                    return 0
-                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1334,16 +1147,12 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__migrate)
-            opts="-y -C -h --keep-1x --format --global --project --yes --dry-run --opencode --config-dir --color --help"
+            opts="-C -y -h --opencode --config-dir --color --keep-1x --format --global --project --yes --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --format)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
-                    return 0
-                    ;;
                 -C)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1358,6 +1167,10 @@ _ocdoctor() {
                     ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1368,16 +1181,12 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__rule)
-            opts="-C -h --format --opencode --config-dir --color --help"
+            opts="-C -h --opencode --config-dir --color --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
-                    return 0
-                    ;;
                 -C)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1392,6 +1201,10 @@ _ocdoctor() {
                     ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1402,16 +1215,12 @@ _ocdoctor() {
             return 0
             ;;
         ocdoctor__subcmd__show)
-            opts="-C -h --reveal --format --project --container --opencode --config-dir --color --help"
+            opts="-C -h --opencode --config-dir --color --reveal --format --project --container --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --format)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
-                    return 0
-                    ;;
                 -C)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1426,6 +1235,10 @@ _ocdoctor() {
                     ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
                     return 0
                     ;;
                 *)

@@ -42,18 +42,18 @@ complete -c ocdoctor -n "__fish_ocdoctor_needs_command" -f -a "migrate" -d 'Rewr
 complete -c ocdoctor -n "__fish_ocdoctor_needs_command" -f -a "rule" -d 'List the rules, or explain one'
 complete -c ocdoctor -n "__fish_ocdoctor_needs_command" -f -a "completions" -d 'Print the completion script for a shell'
 complete -c ocdoctor -n "__fish_ocdoctor_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l format -r -f -a "text\t''
-json\t''
-short\t'One `path:line:column` line for each finding'
-github\t'Annotations for GitHub Actions'
-sarif\t''"
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l stdin-filename -d 'The file that standard input stands for [default: opencode.json]' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -s C -d 'Run as if started in DIR' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l opencode -d 'The major version of opencode to assume' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l config-dir -d 'Use DIR in place of opencode\'s global folder' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l format -r -f -a "text\t''
+json\t''
+short\t'One `path:line:column` line for each finding'
+github\t'Annotations for GitHub Actions'
+sarif\t''"
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l stdin-filename -d 'The file that standard input stands for [default: opencode.json]' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l offline -d 'Start no program, and contact nothing'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l project -d 'Read the repository alone, so that the result is the same on every machine'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l container -d 'Judge files that will be read inside a container, whose paths and variables are not this machine\'s'
@@ -66,6 +66,12 @@ complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l unsafe-fixes
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -s y -l yes -d 'Take the defaults, and do not ask'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -l dry-run -d 'Show the changes, and write nothing'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -s C -d 'Run as if started in DIR' -r -F
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l opencode -d 'The major version of opencode to assume' -r
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l config-dir -d 'Use DIR in place of opencode\'s global folder' -r -F
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l tool -d 'bash (the default), read, edit, webfetch, skill, task, glob, grep or an MCP tool, in either version\'s spelling' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l agent -d 'The agent that makes the call [default: the configured default agent]' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l shell -d 'The shell that opencode uses, such as bash, sh or pwsh' -r
@@ -74,41 +80,41 @@ ask\t''
 deny\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l format -r -f -a "text\t''
 json\t''"
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -s C -d 'Run as if started in DIR' -r -F
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l opencode -d 'The major version of opencode to assume' -r
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l config-dir -d 'Use DIR in place of opencode\'s global folder' -r -F
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l project -d 'Read the repository alone, so that the result is the same on every machine'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -l container -d 'Judge files that will be read inside a container, whose paths and variables are not this machine\'s'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand explain" -s h -l help -d 'Print help'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -l format -r -f -a "text\t''
-json\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -s C -d 'Run as if started in DIR' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -l opencode -d 'The major version of opencode to assume' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -l config-dir -d 'Use DIR in place of opencode\'s global folder' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -l format -r -f -a "text\t''
+json\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -l reveal -d 'Print secrets, and the values of {env:} and {file:}'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -l project -d 'Read the repository alone, so that the result is the same on every machine'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -l container -d 'Judge files that will be read inside a container, whose paths and variables are not this machine\'s'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand show" -s h -l help -d 'Print help'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -l format -r -f -a "text\t''
-json\t''
-markdown\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -s C -d 'Run as if started in DIR' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -l opencode -d 'The major version of opencode to assume' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -l config-dir -d 'Use DIR in place of opencode\'s global folder' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -l format -r -f -a "text\t''
+json\t''
+markdown\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -l versions -d 'Compare opencode 1.x with 2.x on the same files'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -l no-new-access -d 'Exit 1 if anything became more permitted'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -l project -d 'Read the repository alone, so that the result is the same on every machine'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -l container -d 'Judge files that will be read inside a container, whose paths and variables are not this machine\'s'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand diff" -s h -l help -d 'Print help'
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -s C -d 'Run as if started in DIR' -r -F
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l opencode -d 'The major version of opencode to assume' -r
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l config-dir -d 'Use DIR in place of opencode\'s global folder' -r -F
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l provider -d 'ollama, a hosted provider such as anthropic, a name for the server at --base-url, or none [default: ollama]' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l model -d 'The default model [default: the most suitable one that the server has]' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l base-url -d 'The address of an OpenAI-compatible server' -r
@@ -122,12 +128,6 @@ complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l instructions 
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l skill -d 'Add a first skill' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l github -d 'How the agent reaches GitHub' -r -f -a "gh\t'Allow the gh commands that only read'
 mcp\t'Add GitHub\'s MCP server'"
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -s C -d 'Run as if started in DIR' -r -F
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l opencode -d 'The major version of opencode to assume' -r
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l config-dir -d 'Use DIR in place of opencode\'s global folder' -r -F
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l no-variant -d 'Do not create a 32k variant of an Ollama model whose context is short'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l local-only -d 'Keep everything on this machine: only local providers, and no sharing'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand init" -l no-agents-md -d 'Do not write AGENTS.md'
@@ -314,29 +314,29 @@ complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_s
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from help" -f -a "container" -d 'A Dockerfile that confines the agent to this project'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from help" -f -a "hook" -d 'A pre-commit hook that runs `ocdoctor check --staged`'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand add; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -l format -r -f -a "text\t''
-json\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -s C -d 'Run as if started in DIR' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -l opencode -d 'The major version of opencode to assume' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -l config-dir -d 'Use DIR in place of opencode\'s global folder' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -l format -r -f -a "text\t''
+json\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -l keep-1x -d 'Make only the smallest edits, in the spelling that both versions read'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -l global -d 'Write your own files, which apply to every project'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -l project -d 'Write the files of this project'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -s y -l yes -d 'Take the defaults, and do not ask'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -l dry-run -d 'Show the changes, and write nothing'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand migrate" -s h -l help -d 'Print help'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand rule" -l format -r -f -a "text\t''
-json\t''
-markdown\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand rule" -s C -d 'Run as if started in DIR' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand rule" -l opencode -d 'The major version of opencode to assume' -r
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand rule" -l config-dir -d 'Use DIR in place of opencode\'s global folder' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand rule" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand rule" -l format -r -f -a "text\t''
+json\t''
+markdown\t''"
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand rule" -s h -l help -d 'Print help'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand completions" -s C -d 'Run as if started in DIR' -r -F
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand completions" -l opencode -d 'The major version of opencode to assume' -r
@@ -355,14 +355,3 @@ complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and not __fish_s
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and not __fish_seen_subcommand_from check explain show diff init add migrate rule completions help" -f -a "rule" -d 'List the rules, or explain one'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and not __fish_seen_subcommand_from check explain show diff init add migrate rule completions help" -f -a "completions" -d 'Print the completion script for a shell'
 complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and not __fish_seen_subcommand_from check explain show diff init add migrate rule completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "config" -d 'The config file, with a preset of permissions'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "agents-md" -d 'AGENTS.md, with the project\'s build and test commands'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "models" -d 'Bring a provider\'s models in line with its server (global by default)'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "skill" -d 'A skill in .agents/skills'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "agent" -d 'A markdown agent'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "command" -d 'A slash command'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "plugin" -d 'A local plugin, for the assumed version of opencode'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "mcp" -d 'An MCP server. The name `github` needs nothing more'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "permission" -d 'A rule, placed where it takes effect without undoing others'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "container" -d 'A Dockerfile that confines the agent to this project'
-complete -c ocdoctor -n "__fish_ocdoctor_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "hook" -d 'A pre-commit hook that runs `ocdoctor check --staged`'

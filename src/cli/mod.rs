@@ -54,7 +54,7 @@ struct Choice {
     color: ColorChoice,
 }
 
-/// How much of the machine a reading command looks at.
+// How much of the machine a reading command looks at. A doc comment would become the help of each such command.
 #[derive(Args, Clone, Copy, Default)]
 struct View {
     /// Read the repository alone, so that the result is the same on every machine
