@@ -14,6 +14,7 @@ import json
 import os
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -42,37 +43,47 @@ Figure = tuple[float, float]
 """Milliseconds and MiB."""
 
 
-def measure(root: Path, command: str, runs: int) -> Figure:
+def confined(root: Path, *line: str) -> None:
     env = sandbox.QUIET | {"HOME": str(root / "home"), "PATH": os.environ["PATH"], "OLLAMA_HOST": "127.0.0.1:1"}
-    results = root / "results"
+    unshare = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
+    subprocess.run([*unshare, *line], cwd=root / "project", env=env, capture_output=True, check=False)
 
-    def confined(*line: str) -> None:
-        unshare = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
-        subprocess.run([*unshare, *line], cwd=root / "project", env=env, capture_output=True, check=False)
 
-    confined("hyperfine", "-Ni", "--warmup=1", f"--runs={runs}", f"--export-json={results}", command)
-    median = json.loads(results.read_text())["results"][0]["median"]
-    confined("time", "-qf", "%M", "-o", str(results), *shlex.split(command))
-    return median * 1000, int(results.read_text()) / 1024
+def measure(root: Path, commands: dict[str, str], rounds: int, runs: int) -> dict[str, Figure]:
+    """The commands take turns, so that a slow spell of the machine hits them all."""
+    results, times = root / "results", {title: list[float]() for title in commands}
+    for _ in range(rounds):
+        confined(
+            root, "hyperfine", "-Ni", "--warmup=1", f"--runs={runs}", f"--export-json={results}", *commands.values()
+        )
+        for title, result in zip(commands, json.loads(results.read_text())["results"], strict=True):
+            times[title] += result["times"]
+    found = {}
+    for title, command in commands.items():
+        confined(root, "time", "-qf", "%M", "-o", str(results), *shlex.split(command))
+        found[title] = statistics.median(times[title]) * 1000, int(results.read_text()) / 1024
+    return found
 
 
 def figures(executable: str, shape: str) -> dict[str, Figure]:
+    commands = {command: f"{shlex.quote(executable)} {command}" for command in COMMANDS}
+    commands["git's part of check --staged"] = f"sh -c {shlex.quote(GIT_ALONE)}"
     peers = {f"{name} .": f"{name} ." for name in ("agnix", "skillsaw") if shutil.which(name)}
     if "OPENCODE_V1" in os.environ:
         # It comes last, since it writes files.
         peers["opencode debug config"] = f"{shlex.quote(sandbox.binary(sandbox.V1))} debug config"
+    # A peer that takes seconds is run only a few times.
+    if shape in ("small", "catalogue") and "agnix ." in peers:
+        commands["agnix ."] = peers.pop("agnix .")
     with tempfile.TemporaryDirectory(prefix="benchmark-") as name:
         root = Path(name)
         make_setup.write(shape, root)
         git = ["git", "-C", str(root / "project"), "-c", "user.name=test", "-c", "user.email=test@example.com"]
         for arguments in (["add", "-A"], ["-c", "gc.auto=0", "commit", "-qm", "setup"], ["gc", "-q"]):
             subprocess.run([*git, *arguments], check=True)
-        runs = 5 if shape == "huge" else 20
-        found = {command: measure(root, f"{shlex.quote(executable)} {command}", runs) for command in COMMANDS}
-        found["git's part of check --staged"] = measure(root, f"sh -c {shlex.quote(GIT_ALONE)}", runs)
-        if shape != "huge":
-            found |= {title: measure(root, command, 10 if shape == "small" else 3) for title, command in peers.items()}
-    return found
+        os.sync()
+        found = measure(root, commands, rounds={"small": 10, "huge": 1}.get(shape, 2), runs=3)
+        return found if shape == "huge" else found | measure(root, peers, rounds=1, runs=2)
 
 
 def main(arguments: list[str]) -> None:
