@@ -104,7 +104,7 @@ def kind_named(report: Json, case: cases.Case, request: Json, old: str, new: Jso
     is_path, text = tool in ("read", "edit"), request["input"]
     touches = {
         "shell-outside-folders": (tool == "shell" or is_path)
-        and bool(re.search(r"(^|[\s\"'])(/|~|\.\.|<root>)", text)),
+        and bool(re.search(r"(^|[\s\"'=])(/|~|\.\.|<root>)", text)),
         "shell-splitting": tool == "shell" and bool(re.search(r"[^\w\s./=*-]|^(cd|popd|pushd)\b", text)),
         "subfolder": is_path and case.get("cwd", "project") != "project",
     }

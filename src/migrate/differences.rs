@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::guards::Guards;
+use super::patterns;
 use super::restate::is_own_default;
-use super::{guards, patterns};
 use crate::diff::Change;
 use crate::opencode::instructions::{self, Match};
 use crate::opencode::models::{Listing, ModelRef};
@@ -104,7 +105,7 @@ impl Differences {
     pub fn between(old: &Setup, new: &Setup, native: &BTreeSet<PathBuf>) -> Self {
         let is_native =
             |span: crate::source::Span| new.sources.path(span.file).is_some_and(|path| native.contains(path));
-        let mut comparison = compare(old, new);
+        let (mut comparison, guards) = (compare(old, new), Guards::of(old));
         // An agent that only one side has is a difference of its own.
         comparison
             .changes
@@ -112,7 +113,7 @@ impl Differences {
             .for_each(|change| change.agents.retain(|agent| !comparison.added_agents.contains(agent)));
         comparison.changes.retain(|change| {
             !change.agents.is_empty()
-                && !guards::explains(old, change)
+                && !guards.explain(change)
                 && !change.after.rule.is_some_and(|rule| is_native(rule.span))
         });
         let (defaults, permissions): (Vec<_>, Vec<_>) = comparison.changes.into_iter().partition(is_own_default);
@@ -196,7 +197,8 @@ impl Limit {
                 "shell-outside-folders",
                 guards_outside,
                 "In a shell command 2.x checks an outside folder only for `cd`, so `cat /etc/hosts` is permitted more: \
-                 the rules for the shell alone decide it. And `~/x` is now the home directory to `read` and `edit`.",
+                 the rules for the shell alone decide it. Those that stand in for the check go by the text, so they may \
+                 also stop a command that 1.x let through. And `~/x` is now the home directory to `read` and `edit`.",
             ),
             (
                 "subfolder",

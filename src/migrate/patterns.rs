@@ -17,7 +17,7 @@ pub enum Fate {
     Dead,
 }
 
-fn shortened(setup: &Setup, absolute: &Path) -> String {
+pub fn shortened(setup: &Setup, absolute: &Path) -> String {
     let below_home = absolute.strip_prefix(&setup.host.home).ok().filter(|_| setup.host.home.parent().is_some());
     below_home.map_or_else(|| path::slashed(absolute), |rest| format!("~/{}", path::slashed(rest)))
 }

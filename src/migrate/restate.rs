@@ -7,8 +7,9 @@ use std::path::PathBuf;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::guards::Guards;
 use super::patterns::{self, Fate};
-use super::{Pass, Work, guards};
+use super::{Pass, Work};
 use crate::edit::Result;
 use crate::edit::rule::{self, NewRule};
 use crate::opencode::{Agent, FileKind, Rule, Scope, Setup, Version, wildcard};
@@ -122,7 +123,6 @@ impl Work<'_> {
         let is_kept =
             pass.scope == Scope::Global || change.permits_more() || change.tool == Version::V2.names().delegate;
         (is_own_default(change) && is_kept)
-            || guards::explains(old, change)
             || self.excluded.contains(&change.tool)
             || in_managed(old, change.before.rule)
             || in_managed(new, change.after.rule)
@@ -165,15 +165,19 @@ pub fn all(work: &mut Work, pass: &Pass) -> Result<()> {
         (IndexSet::new(), [true, false].into_iter().flat_map(|shared| WIDTHS.map(|width| (shared, width))));
     let mut told: IndexMap<String, IndexSet<String>> = IndexMap::new();
     // They go first, so that a deny which one of them weakens is said again after it.
-    let guards = if work.keeps_1x { Vec::new() } else { guards::needed(old, &new) };
-    if !guards.is_empty() {
-        work.append(pass, &new, None, &guards, guards::REASON)?;
-        told.entry(guards::REASON.to_owned()).or_default().insert(EVERYONE.to_owned());
+    let guards = Guards::of(old);
+    for (why, rules) in if work.keeps_1x { Vec::new() } else { guards.needed(&new) } {
+        work.append(pass, &new, None, &rules, why)?;
+        told.entry(why.to_owned()).or_default().insert(EVERYONE.to_owned());
         new = pass.load_new(&work.plan);
     }
     'reload: loop {
         let comparison = compare(old, &new);
-        let open: Vec<_> = comparison.changes.iter().filter(|change| !work.is_left_alone(pass, &new, change)).collect();
+        let open: Vec<_> = comparison
+            .changes
+            .iter()
+            .filter(|change| !guards.explain(change) && !work.is_left_alone(pass, &new, change))
+            .collect();
         for (shared, wanted) in turns.by_ref() {
             let mut groups: IndexMap<(Option<&str>, &str), Vec<&Change>> = IndexMap::new();
             for &change in open.iter().filter(|change| width(&change.tool) == wanted) {

@@ -80,11 +80,16 @@ pub fn judge<'a>(setup: &'a Setup, agent: &'a Agent, permission: &str, text: &st
     Verdict { text: text.to_owned(), action: matching.last().map_or(Action::Ask, |rule| rule.action), matching }
 }
 
+/// The rule by which the agent is not even offered the tool.
+pub fn withholding<'a>(setup: &'a Setup, agent: &'a Agent, tool: &str) -> Option<&'a Rule> {
+    let last = setup.permissions.of(agent).rfind(|rule| rule.applies_to(tool));
+    last.filter(|rule| rule.pattern == "*" && rule.action == Action::Deny)
+}
+
 pub fn decide<'a>(setup: &'a Setup, agent: &'a Agent, request: Request) -> Decision<'a> {
     let (version, input) = (setup.version, request.input);
     let tool = version.tool(request.tool);
-    let last = setup.permissions.of(agent).rfind(|rule| rule.applies_to(tool));
-    let withheld_by = last.filter(|rule| rule.pattern == "*" && rule.action == Action::Deny);
+    let withheld_by = withholding(setup, agent, tool);
     let (mut folders, mut refusal) = (Vec::new(), None);
     let (mut texts, mut always) = (vec![input.to_owned()], vec!["*".to_owned()]);
     match tools::subject(version, tool) {

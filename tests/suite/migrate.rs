@@ -165,3 +165,40 @@ fn rules_from_the_environment_are_reported_and_not_written() {
         .says("differences remain");
     assert!(!bench.read("opencode.json").contains("curl"));
 }
+
+#[test]
+fn rules_for_outside_folders_still_reach_shell_commands() {
+    let bench = Bench::with(
+        r#"{"permission": {
+          "external_directory": {"~/work/*": "allow", "~/.ssh/**": "deny", "/etc/*": "deny"},
+          "bash": {"rm -rf *": "deny"}
+        }}"#,
+    );
+    let commands = [
+        ("cat ~/.ssh/key", "deny"),
+        ("cp ~/notes/a .", "ask"),
+        ("cat ../a", "ask"),
+        ("cat ~/work/a", "allow"),
+        ("rm -rf ~/work/a", "deny"),
+        ("cat etc/a src/etc/a", "allow"),
+        #[cfg(unix)]
+        ("cat -n /etc/hosts", "deny"),
+    ];
+    let decided = || commands.map(|(command, _)| (command, bench.decision(&format!("-- '{command}'"))));
+    let expected = commands.map(|(command, action)| (command, action.to_owned()));
+    assert_eq!(decided(), expected);
+    bench.run("migrate --yes").exits(0).says("Result: same");
+    assert_eq!(decided(), expected);
+}
+
+#[test]
+fn commands_that_1x_never_checked_still_run_where_there_is_a_shell() {
+    let bench = Bench::with(
+        r#"{"permission": {"bash": {"*": "deny", "ls *": "allow"}}, "agent": {"plan": {"permission": {"bash": "deny"}}}}"#,
+    );
+    let requests = ["'cd $DIR && ls'", "'[ -f a ] && ls'", "'[ -f a ] && rm a'", "--agent plan 'cd $DIR'"];
+    let decided = || requests.map(|request| bench.decision(&format!("--shell bash {request}")));
+    assert_eq!(decided(), ["allow", "allow", "deny", "deny"]);
+    bench.run("migrate --yes").exits(0).says("Result: same");
+    assert_eq!(decided(), ["allow", "allow", "deny", "deny"]);
+}
