@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::guards::Guards;
+use super::guards::{Group, Guards};
 use super::patterns::{self, Fate};
 use super::{Pass, Work};
 use crate::edit::Result;
@@ -166,9 +166,12 @@ pub fn all(work: &mut Work, pass: &Pass) -> Result<()> {
     let mut told: IndexMap<String, IndexSet<String>> = IndexMap::new();
     // They go first, so that a deny which one of them weakens is said again after it.
     let guards = Guards::of(old);
-    for (why, rules) in if work.keeps_1x { Vec::new() } else { guards.needed(&new) } {
-        work.append(pass, &new, None, &rules, why)?;
-        told.entry(why.to_owned()).or_default().insert(EVERYONE.to_owned());
+    let groups = if work.keeps_1x { Vec::new() } else { guards.needed(&new, pass.scope) };
+    for Group { agent, rules, reason } in &groups {
+        work.append(pass, &new, *agent, rules, reason)?;
+        told.entry((*reason).to_owned()).or_default().insert(agent.map_or(EVERYONE, |agent| &agent.id).to_owned());
+    }
+    if !groups.is_empty() {
         new = pass.load_new(&work.plan);
     }
     'reload: loop {

@@ -65,15 +65,25 @@ impl<'a> Decision<'a> {
     }
 }
 
+fn matches(setup: &Setup, permission: &str, text: &str) -> impl Fn(&&Rule) -> bool {
+    let units = wildcard::units(text, setup.host.os == Os::Windows);
+    move |rule| rule.matcher.matches(&units) && rule.applies_to(permission)
+}
+
+/// The last of `rules` that matches a text.
+pub fn winner<'a>(
+    setup: &Setup,
+    mut rules: impl DoubleEndedIterator<Item = &'a Rule>,
+    permission: &str,
+    text: &str,
+) -> Option<&'a Rule> {
+    rules.rfind(matches(setup, permission, text))
+}
+
 /// What an agent's rules say to one text.
 pub fn judge<'a>(setup: &'a Setup, agent: &'a Agent, permission: &str, text: &str) -> Verdict<'a> {
     let fold = setup.host.os == Os::Windows;
-    let units = wildcard::units(text, fold);
-    let mut matching: Vec<_> = setup
-        .permissions
-        .of(agent)
-        .filter(|rule| rule.matcher.matches(&units) && rule.applies_to(permission))
-        .collect();
+    let mut matching: Vec<_> = setup.permissions.of(agent).filter(matches(setup, permission, text)).collect();
     let qualified = wildcard::units(&format!("{permission}:{text}"), fold);
     let policy = setup.permissions.policies.iter().rfind(|policy| policy.matcher.matches(&qualified));
     matching.extend(policy.filter(|policy| policy.action == Action::Deny));

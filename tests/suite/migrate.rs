@@ -202,3 +202,29 @@ fn commands_that_1x_never_checked_still_run_where_there_is_a_shell() {
     bench.run("migrate --yes").exits(0).says("Result: same");
     assert_eq!(decided(), ["allow", "allow", "deny", "deny"]);
 }
+
+#[test]
+fn an_agent_keeps_its_own_answer_to_an_outside_folder_in_a_command() {
+    let bench = Bench::with(
+        r#"{"agent": {
+          "runner": {"permission": {"bash": "allow"}},
+          "roamer": {"permission": {"external_directory": "allow"}},
+          "hermit": {"permission": {"external_directory": "deny"}}
+        }}"#,
+    );
+    let decided =
+        || ["build", "runner", "roamer", "hermit"].map(|agent| bench.decision(&format!("--agent {agent} rm ../a")));
+    assert_eq!(decided(), ["ask", "ask", "allow", "deny"]);
+    bench.run("migrate --yes").exits(0).says("Result: same");
+    assert_eq!(decided(), ["ask", "ask", "allow", "deny"]);
+    bench.run("check --offline --strict").exits(0);
+}
+
+#[test]
+fn a_global_agent_gets_no_rule_that_would_undo_a_later_projects_deny() {
+    let bench = Bench::new();
+    bench.write(GLOBAL, r#"{"agent": {"roamer": {"permission": {"external_directory": "allow"}}}}"#);
+    bench.run("migrate --global --yes").exits(0);
+    bench.write("opencode.json", r#"{"permission": {"bash": {"rm *": "deny"}}}"#);
+    assert_eq!(bench.decision("--agent roamer rm ../a"), "deny");
+}
