@@ -141,15 +141,23 @@ fn loose(text: &str, offset: usize, found: &mut Vec<Secret>) {
         return;
     }
     let mut after_name = false;
-    for (at, word) in pieces(text, |character| character.is_whitespace() || "\"'`,&?;“”‘’".contains(character))
-    {
+    let separates = |character: char| {
+        character.is_whitespace()
+            || matches!(character, '"' | '\'' | '`' | ',' | '&' | '?' | ';' | '“' | '”' | '‘' | '’')
+    };
+    for (at, word) in pieces(text, separates) {
+        let is_key = text[at + word.len()..].starts_with("\":");
+        let has_marks = word.bytes().any(|byte| matches!(byte, b':' | b'=' | b'-'));
+        // Nearly every word of a prompt ends here.
+        if !(after_name || is_key || has_marks || word.len() >= 16 || word == "Bearer") {
+            continue;
+        }
         let at = offset + at;
         if after_name && !matches!(word, ":" | "=" | "Bearer" | "Basic") {
             found.extend(named(word.trim_end_matches(['}', ']', '\\']), at));
         }
         let name = word.trim_end_matches([':', '=']);
-        let announces =
-            word.starts_with("--") || name.len() < word.len() || text[at - offset + word.len()..].starts_with("\":");
+        let announces = word.starts_with("--") || name.len() < word.len() || is_key;
         after_name = (after_name && name.is_empty()) || word == "Bearer" || (announces && names_a_secret(name));
         if let Some((name, value)) = word.split_once('=').filter(|(name, _)| names_a_secret(name)) {
             found.extend(named(value, at + name.len() + 1));
