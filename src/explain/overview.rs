@@ -7,7 +7,7 @@ use super::{RuleView, obstacles};
 use crate::opencode::wildcard::Pattern;
 use crate::opencode::{Action, Agent, Setup, Version};
 use crate::permission::analysis::Analysis;
-use crate::permission::{judge, tools};
+use crate::permission::{judge_by, tools};
 use crate::source::Mask;
 
 /// Further rules of one action are only counted.
@@ -44,12 +44,13 @@ pub struct Exceptions {
 }
 
 fn entry<'a>(setup: &'a Setup, mask: &Mask, analysis: &Analysis<'a>, agent: &'a Agent, tool: &str) -> Entry {
-    let usual = judge(setup, agent, tool, "\u{1}");
+    let rules = analysis.rules(agent, tool);
+    let usual = judge_by(setup, rules.iter().copied(), tool, "\u{1}");
     let everything = Pattern::new("*", false);
     let has_texts = tools::subject(setup.version, tool) != tools::Subject::Nothing;
-    let mut later: Vec<_> = (setup.permissions.of(agent).rev())
+    let mut later: Vec<_> = (rules.into_iter().rev())
         .take_while(|rule| !usual.winner().is_some_and(|winner| std::ptr::eq(winner, *rule)))
-        .filter(|rule| has_texts && rule.action != usual.action && rule.applies_to(tool))
+        .filter(|rule| has_texts && rule.action != usual.action)
         .collect();
     later.reverse();
     let exceptions =

@@ -82,8 +82,18 @@ pub fn winner<'a>(
 
 /// What an agent's rules say to one text.
 pub fn judge<'a>(setup: &'a Setup, agent: &'a Agent, permission: &str, text: &str) -> Verdict<'a> {
+    judge_by(setup, setup.permissions.of(agent), permission, text)
+}
+
+/// What `rules` and the policies say to one text.
+pub fn judge_by<'a>(
+    setup: &'a Setup,
+    rules: impl Iterator<Item = &'a Rule>,
+    permission: &str,
+    text: &str,
+) -> Verdict<'a> {
     let fold = setup.host.os == Os::Windows;
-    let mut matching: Vec<_> = setup.permissions.of(agent).filter(matches(setup, permission, text)).collect();
+    let mut matching: Vec<_> = rules.filter(matches(setup, permission, text)).collect();
     let qualified = wildcard::units(&format!("{permission}:{text}"), fold);
     let policy = setup.permissions.policies.iter().rfind(|policy| policy.matcher.matches(&qualified));
     matching.extend(policy.filter(|policy| policy.action == Action::Deny));

@@ -7,4 +7,4 @@ pub mod paths;
 pub mod shell;
 pub mod tools;
 
-pub use decide::{Check, Decision, Request, Verdict, decide, judge, winner, withholding};
+pub use decide::{Check, Decision, Request, Verdict, decide, judge, judge_by, winner, withholding};

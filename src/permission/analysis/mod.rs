@@ -84,14 +84,23 @@ impl<'a> Analysis<'a> {
         if tool == "*" { Subject::Name } else { tools::subject(self.setup.version, tool) }
     }
 
+    fn top_rules(&self, tool: &str) -> Vec<&'a Rule> {
+        let named = [Some(self.folded(tool)), None].into_iter().filter_map(|name| self.by_name.get(&name));
+        let mut indices: Vec<usize> = named.flatten().copied().collect();
+        indices.sort();
+        let rules = indices.into_iter().map(|index| &self.setup.permissions.top[index]);
+        rules.filter(|rule| rule.applies_to(tool)).collect()
+    }
+
+    /// An agent's rules for `tool`, earliest first. The rules for other tools cost no time.
+    pub fn rules(&self, agent: &'a Agent, tool: &str) -> Vec<&'a Rule> {
+        let own = |lists: [&'a Vec<Rule>; 2]| lists.into_iter().flatten().filter(|rule| rule.applies_to(tool));
+        let before = own([&self.setup.permissions.defaults, &agent.built_in_rules]);
+        before.chain(self.top_rules(tool)).chain(own([&agent.rules, &agent.closing_rules])).collect()
+    }
+
     fn top(&self, tool: &str, prefix: &str) -> Rc<Block<'a>> {
-        let build = || {
-            let named = [Some(self.folded(tool)), None].into_iter().filter_map(|name| self.by_name.get(&name));
-            let mut indices: Vec<usize> = named.flatten().copied().collect();
-            indices.sort();
-            let rules = indices.into_iter().map(|index| &self.setup.permissions.top[index]);
-            Rc::new(Block::new(rules.filter(|rule| rule.applies_to(tool)), &self.units(prefix)))
-        };
+        let build = || Rc::new(Block::new(self.top_rules(tool).into_iter(), &self.units(prefix)));
         self.tops.borrow_mut().entry((tool.to_owned(), prefix.to_owned())).or_insert_with(build).clone()
     }
 
