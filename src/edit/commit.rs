@@ -93,6 +93,7 @@ impl Plan {
     pub fn verify(&self) -> Result<()> {
         self.drafts.iter().try_for_each(|(path, draft)| self.check_draft(path, draft))?;
         self.renames
+            .list()
             .iter()
             .flat_map(|(from, to)| [from, to])
             .try_for_each(|path| self.check_reach(path.parent().unwrap_or(path)))
@@ -142,7 +143,7 @@ impl Plan {
             let written = if exists { file.persist(&target) } else { file.persist_noclobber(&target) };
             written.map_err(|error| failed(&target, error.error))?;
         }
-        for (from, to) in &self.renames {
+        for (from, to) in self.renames.list() {
             if is_taken(&self.host.unfenced(), from, to) || fs::read_link(to).is_ok() {
                 return Err(self.refusal(to, "exists, so nothing is renamed to it"));
             }

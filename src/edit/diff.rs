@@ -30,7 +30,7 @@ impl Plan {
             let text = &texts[file].text;
             of_setup.known(&own.known(&spliced(text, own.splices(Span::new(file, 0..text.len()))))).into_owned()
         };
-        let renames = self.renames.iter().map(|(from, to)| FileDiff {
+        let renames = self.renames.list().iter().map(|(from, to)| FileDiff {
             path: to.to_string_lossy().into_owned(),
             title: format!("rename {} to {}", self.host.display(from), self.host.display(to)),
             lines: Vec::new(),

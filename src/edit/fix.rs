@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{Document, Mode, Plan, consequences};
 use crate::check::{Checked, Identity};
-use crate::host::Host;
+use crate::host::{Host, Renames};
 use crate::opencode::Setup;
 use crate::rules::{Finding, Severity, Step};
 use crate::source::{Encoding, Mask, Span, Splice};
@@ -43,7 +43,7 @@ struct Bench<'a> {
     setup: &'a Setup,
     plan: Plan,
     documents: IndexMap<PathBuf, Document>,
-    renames: Vec<(&'a PathBuf, &'a PathBuf)>,
+    renames: Renames,
 }
 
 impl<'a> Bench<'a> {
@@ -63,7 +63,7 @@ impl<'a> Bench<'a> {
     /// Whether an earlier fix has changed what `step` is about.
     fn is_stale(&mut self, step: &Step) -> bool {
         if let Step::Rename(from, to) = step {
-            return self.renames.iter().any(|(old, new)| from.starts_with(old) || old.starts_with(from) || *new == to);
+            return self.renames.concern(from) || self.renames.concern(to);
         }
         let Some(document) = self.document(step) else { return false };
         let is_gone = |span: &Span| document.moved(span.range(), false).is_none();
@@ -79,7 +79,7 @@ impl<'a> Bench<'a> {
 
     fn take(&mut self, step: &'a Step) -> Option<()> {
         match step {
-            Step::Rename(from, to) => self.renames.push((from, to)),
+            Step::Rename(from, to) => self.renames.push(from, to),
             Step::Private(path, text) if self.plan.create(path, text, Mode::Private).ok()? => {}
             Step::Private(path, text) => (self.plan.text(path).ok()??.0.trim() == text.trim()).then_some(())?,
             _ => edit(self.document(step)?, step)?,
@@ -113,7 +113,7 @@ fn edit(document: &mut Document, step: &Step) -> Option<()> {
 
 /// `plan` with the fixes of `findings`, and the findings that are left for the next round.
 fn planned<'a>(plan: &Plan, setup: &'a Setup, findings: &[&'a Finding]) -> Option<(Plan, Vec<&'a Finding>)> {
-    let mut bench = Bench { setup, plan: plan.clone(), documents: IndexMap::new(), renames: Vec::new() };
+    let mut bench = Bench { setup, plan: plan.clone(), documents: IndexMap::new(), renames: Renames::default() };
     let mut postponed = Vec::new();
     for finding in findings {
         if finding.fix.iter().any(|step| bench.is_stale(step)) {
@@ -130,7 +130,7 @@ fn planned<'a>(plan: &Plan, setup: &'a Setup, findings: &[&'a Finding]) -> Optio
         keeps_comments(&old, &document).then_some(())?;
         plan.write(&path, &document.text, Mode::Ordinary).ok()?;
     }
-    renames.into_iter().try_for_each(|(from, to)| plan.rename(from, to).ok())?;
+    renames.list().iter().try_for_each(|(from, to)| plan.rename(from, to).ok())?;
     Some((plan, postponed))
 }
 

@@ -1,12 +1,13 @@
 //! Changes that exist only in memory, and the machine as it would be with them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::print::Format;
 use super::{Document, Refusal, Result};
-use crate::host::{Host, Overlay, ReadError, path};
+use crate::host::{Host, Overlay, ReadError, Renames, path};
 use crate::source::{Encoding, decode};
 
 /// The permissions of a new file. An existing one keeps its own.
@@ -32,17 +33,13 @@ pub struct Plan {
     /// By each file's path before any rename.
     pub(super) drafts: IndexMap<PathBuf, Draft>,
     /// Made in order, after the drafts are written.
-    pub(super) renames: Vec<(PathBuf, PathBuf)>,
+    pub(super) renames: Arc<Renames>,
 }
 
 impl PartialEq for Plan {
     fn eq(&self, other: &Self) -> bool {
         self.drafts == other.drafts && self.renames == other.renames
     }
-}
-
-fn rebased(path: PathBuf, from: &Path, to: &Path) -> PathBuf {
-    path.strip_prefix(from).map(|rest| to.components().chain(rest.components()).collect()).unwrap_or(path)
 }
 
 /// Whether renaming would replace something. Where case does not count, a file is not in its own way.
@@ -53,27 +50,31 @@ pub(super) fn is_taken(host: &Host, from: &Path, to: &Path) -> bool {
 
 impl Plan {
     pub fn new(host: &Host) -> Self {
-        Self { host: host.clone(), drafts: IndexMap::new(), renames: Vec::new() }
+        Self { host: host.clone(), drafts: IndexMap::new(), renames: Arc::default() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.drafts.is_empty() && self.renames.is_empty()
+        self.drafts.is_empty() && self.renames.list().is_empty()
     }
 
     /// What the file at `origin` is called once the plan is carried out.
     pub fn destination(&self, origin: &Path) -> PathBuf {
-        self.renames.iter().fold(origin.to_owned(), |path, (from, to)| rebased(path, from, to))
+        self.renames.destination(origin, self.host.os)
     }
 
     fn origin(&self, path: &Path) -> PathBuf {
-        self.renames.iter().rev().fold(path.to_owned(), |path, (from, to)| rebased(path, to, from))
+        self.renames.origin(path, self.host.os).as_deref().unwrap_or(path).to_owned()
     }
 
     /// The machine once the plan is carried out.
     pub fn view(&self) -> Host {
-        let mut overlay = Overlay::default();
-        self.renames.iter().for_each(|(from, to)| overlay.rename(from.clone(), to.clone()));
-        self.drafts.iter().for_each(|(origin, draft)| overlay.write(self.destination(origin), &draft.after));
+        self.view_with(|_| true)
+    }
+
+    fn view_with(&self, wanted: fn(&Draft) -> bool) -> Host {
+        let mut overlay = Overlay::renaming(self.renames.clone());
+        let drafts = self.drafts.iter().filter(|(_, draft)| wanted(draft));
+        drafts.for_each(|(origin, draft)| overlay.write(self.destination(origin), &draft.after));
         self.host.with_overlay(overlay)
     }
 
@@ -141,11 +142,14 @@ impl Plan {
 
     /// Renames a file or folder, but never over another.
     pub fn rename(&mut self, from: &Path, to: &Path) -> Result<()> {
-        let view = self.view();
+        // Only new files change what exists.
+        let view = self.view_with(|draft| draft.before.is_none());
         if view.kind(from).is_none() || is_taken(&view, from, to) || to.starts_with(from) {
             return Err(self.refusal(from, format!("cannot become `{}`", self.host.display(to))));
         }
-        self.renames.push((from.to_owned(), to.to_owned()));
+        // The view shares the renames, which would be copied while it lives.
+        drop(view);
+        Arc::make_mut(&mut self.renames).push(from, to);
         Ok(())
     }
 }

@@ -130,7 +130,7 @@ impl Host {
             _ => Vec::new(),
         };
         if !self.overlay.is_empty() {
-            let added: Vec<_> = self.overlay.children(folder, self.os).collect();
+            let added: foldhash::HashSet<_> = self.overlay.children(folder, self.os).collect();
             entries.retain(|entry| {
                 !added.contains(&entry.name.as_os_str())
                     && !matches!(self.overlay.lookup(&folder.join(&entry.name), Os::Linux), Lookup::Gone)

@@ -11,6 +11,8 @@ pub mod git;
 mod git_tree;
 mod overlay;
 pub mod path;
+mod path_index;
+mod renames;
 pub mod shell;
 
 use std::collections::BTreeMap;
@@ -24,6 +26,7 @@ use files::Base;
 pub use files::{Entry, Kind, ReadError};
 pub use git_tree::GitTree;
 pub use overlay::Overlay;
+pub use renames::Renames;
 
 /// The operating system whose conventions apply. WSL is Linux.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,10 @@
 //! Seeded random tests of the matcher, the analysis and the edits.
 
+use std::path::{Path, PathBuf};
+
 use ocdoctor::edit::Document;
 use ocdoctor::edit::print::{Format, comments};
-use ocdoctor::host::{Host, Os, Overlay};
+use ocdoctor::host::{Host, Os, Overlay, Renames};
 use ocdoctor::opencode::{Action, Setup, Version, wildcard};
 use ocdoctor::permission::analysis::{Analysis, compare};
 use ocdoctor::permission::judge;
@@ -201,5 +203,26 @@ proptest! {
                 prop_assert_eq!(judge(&setup, agent, "grep", &witness).winner().map(|winner| winner.span), Some(rule.span));
             }
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn renames_act_one_after_another(
+        steps in prop::collection::vec(("(/[abA]){1,2}", "(/[abA]){1,2}"), 0..6),
+        file in "(/[abA]){3}",
+    ) {
+        let (mut renames, mut path) = (Renames::default(), PathBuf::from(&file));
+        for (from, to) in &steps {
+            // Nothing is renamed over what exists.
+            if !path.starts_with(to) {
+                renames.push(Path::new(from), Path::new(to));
+                path = path.strip_prefix(from).map(|rest| Path::new(to).join(rest)).unwrap_or(path);
+            }
+        }
+        prop_assert_eq!(&renames.destination(Path::new(&file), Os::Linux), &path);
+        prop_assert_eq!(renames.origin(&path, Os::Linux), Some(Path::new(&file).into()));
     }
 }
