@@ -10,8 +10,6 @@ from __future__ import annotations
 
 import json
 import random
-import sys
-from pathlib import Path
 from typing import Any
 
 import cases
@@ -147,15 +145,5 @@ def case(rng: random.Random) -> Json:
     return made | {"requests": [request(rng) for _ in range(REQUESTS_PER_CASE)]}
 
 
-def main(arguments: list[str]) -> None:
-    if len(arguments) != 3:
-        raise SystemExit(__doc__)
-    seed, count, folder = int(arguments[0]), int(arguments[1]), Path(arguments[2])
-    folder.mkdir(parents=True, exist_ok=True)
-    rng = random.Random(seed)
-    for number in range(count):
-        cases.save(folder / f"generated-{seed}-{number:03}.json", case(rng))
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    cases.generate(case, __doc__)

@@ -124,6 +124,7 @@ pub enum Reason {
     Deprecated,
     Alpha,
     Disabled,
+    NotForChat,
     Blacklisted(Span),
     NotWhitelisted(Span),
     NotFree,
@@ -155,6 +156,7 @@ impl Reason {
             Self::Deprecated => "it is deprecated".to_owned(),
             Self::Alpha => "its status is `alpha`".to_owned(),
             Self::Disabled => "it is disabled".to_owned(),
+            Self::NotForChat => "its `type` is not `chat`".to_owned(),
             Self::Blacklisted(_) => "the `blacklist` names it".to_owned(),
             Self::NotWhitelisted(_) => "the `whitelist` does not name it".to_owned(),
             Self::NotFree => format!("it is not free, and there is no key for `{provider}`"),
@@ -232,6 +234,9 @@ impl Setup {
             (Some("deprecated"), _) => Reason::Deprecated,
             (Some("alpha"), _) if hides_alpha => Reason::Alpha,
             _ if declared.is_some_and(|model| model.flag_of("disabled") == Some(true)) => Reason::Disabled,
+            _ if declared.and_then(|model| model.text_of("type")).is_some_and(|kind| kind != "chat") => {
+                Reason::NotForChat
+            }
             (_, Some(reason)) => reason,
             _ if known.is_some_and(|model| !model.is_free()) && matches!(credential, Credential::Missing(_)) => {
                 Reason::NotFree

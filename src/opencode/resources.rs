@@ -138,7 +138,8 @@ impl Setup {
     /// The names of all commands, without those that stand for a skill.
     pub fn command_names(&self) -> BTreeSet<&str> {
         let built_in = ["init", "review"].into_iter().chain((self.version == Version::V2).then_some("goal"));
-        built_in.chain(self.commands().map(|(name, _)| name)).collect()
+        let schedules = self.config.get("experimental").and_then(|table| table.flag_of("schedules")) == Some(true);
+        built_in.chain(schedules.then_some("schedule")).chain(self.commands().map(|(name, _)| name)).collect()
     }
 
     pub fn mcp_servers(&self) -> impl Iterator<Item = McpServer<'_>> {

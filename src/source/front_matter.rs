@@ -74,7 +74,11 @@ pub fn read(text: &str, file: FileId) -> (Matter, usize) {
                 match after_repair.then(|| yaml::parse(repaired, file, offset)) {
                     Some(Ok(node)) => Matter::Repaired(keys(node), error),
                     Some(Err(error)) => Matter::Broken { error, after_repair },
-                    None => Matter::Broken { error, after_repair },
+                    // The repair also rewrites the line ends between keys.
+                    None => Matter::Broken {
+                        error,
+                        after_repair: repairable && matter.trim_start_matches('\r').contains("\r\n"),
+                    },
                 }
             }
         },

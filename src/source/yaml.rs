@@ -46,25 +46,34 @@ pub fn parse(mut yaml: Rewrite, file: FileId, offset: usize) -> Result<Node, Yam
     Err(first_error.unwrap_or(YamlError { span: Span::of_file(file), message: "too long".to_owned() }))
 }
 
-/// The change that makes a line mean in YAML 1.2 what js-yaml 3 takes it to mean.
+/// The change that makes the text mean in YAML 1.2 what js-yaml 3 takes it to mean.
+/// For a value of several lines, `line` is where the value starts.
 fn forgive(text: &str, line: Range<usize>, message: &str) -> Option<Splice> {
     let indent = indentation(text, line.start);
-    let content = &text[line.start + indent.len()..line.end];
+    let later = text[line.start..].match_indices('\n').map(|(at, _)| line.start + at + 1);
+    let mut later = later.map(|start| (start, indentation(text, start)));
     // A tab is white space there, but no indentation.
-    if let Some(tab) = indent.find('\t').filter(|_| content.contains(": ") || content.ends_with(':')) {
-        return Some(Splice::new(line.start + tab..line.start + indent.len(), ""));
+    let tabbed = (indent.contains('\t').then_some((line.start, indent)))
+        .or_else(|| message.contains("tab").then(|| later.find(|(_, indent)| indent.contains('\t')))?);
+    if let Some((start, indent)) = tabbed {
+        // Only the first item of a list has its tabs counted, so a second one never lines up with it.
+        let tabs = start + indent.find('\t')?..start + indent.len();
+        let opens_list = text[tabs.end..].starts_with("- ") && text[..start].trim_end().ends_with(':');
+        return Some(Splice::new(tabs.clone(), " ".repeat(if opens_list { tabs.len() } else { 0 })));
     }
     // Quoted text and brackets may go on at any indentation.
-    if message.contains("indentation") && (message.contains("quoted") || message.contains("flow")) && indent.len() < 32
-    {
+    if message.contains("indentation") && message.contains("quoted") {
+        return Some(Splice::insert(later.find(|(_, own)| own.len() < indent.len() + 4)?.0, "    "));
+    }
+    if message.contains("indentation") && message.contains("flow") && indent.len() < 32 {
         return Some(Splice::insert(line.start, "    "));
     }
-    // After a quoted value, the next key or a comment may follow at once.
-    static AFTER_QUOTED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"^[^"']*:\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(#|\s+[^#\s].*:(?:\s|$))"#)
+    // After a quoted value, the next key or a comment may follow at once. So may a `? key` after an empty one.
+    static RUN_ON: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^[^"']*:(?:\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(#|\s+[^#\s].*:(?:\s|$))|(\s+\?(?:\s|$)))"#)
             .expect("a valid pattern")
     });
-    let rest = AFTER_QUOTED.captures(content)?.get(1)?;
+    let rest = RUN_ON.captures(&text[line.start + indent.len()..line.end])?.iter().skip(1).flatten().next()?;
     let at = line.start + indent.len() + rest.start();
     let gap = rest.len() - rest.as_str().trim_start().len();
     Some(Splice::new(at..at + gap, format!("\n{indent}")))
@@ -230,6 +239,7 @@ impl<'a> Reader<'a> {
 
 fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Option<Value> {
     match tag {
+        Some(tag) if tag.suffix == "!" => Some(if text.is_empty() { Value::Null } else { text.into() }),
         Some(tag) if !tag.is_yaml_core_schema() => None,
         Some(tag) if tag.suffix == "str" => Some(text.into()),
         None if style != ScalarStyle::Plain => Some(text.into()),

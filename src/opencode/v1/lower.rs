@@ -31,7 +31,9 @@ pub(super) fn lower(config: &mut Node, decoder: &mut Decoder) {
         let value = config.remove_at(from).and_then(|value| decoder.take(shape(to), &value));
         place(config, to, value, decoder);
     }
-    config.remove_at(&["compaction", "keep"]);
+    if let Some(keep) = config.remove_at(&["compaction", "keep"]) {
+        decoder.take(v2::shape(&["compaction", "keep"]), &keep);
+    }
     if let Some(written) =
         config.get("model").filter(|model| model.is_object() || model.as_str().is_some_and(|text| text.contains('#')))
         && v2::shape(&["model"]).fits(written)
@@ -53,7 +55,11 @@ pub(super) fn lower(config: &mut Node, decoder: &mut Decoder) {
     for (name, server) in config.clone().members_of("lsp") {
         let is_custom =
             server.get("command").is_some() && !BUILT_IN_LANGUAGE_SERVERS.split(',').any(|known| known == name);
-        if is_custom && server.get("extensions").is_none() && server.flag_of("disabled") != Some(true) {
+        if is_custom
+            && server.get("extensions").is_none()
+            && server.flag_of("disabled") != Some(true)
+            && v2::shape(&["lsp", name]).fits(server)
+        {
             decoder.ignore(config.remove_at(&["lsp", name]).as_ref(), Cause::LspWithoutExtensions);
         }
     }
@@ -139,8 +145,13 @@ fn lower_mcp(config: &mut Node, decoder: &mut Decoder) {
     let Some(written) = config.get("mcp").cloned() else { return };
     let is_server =
         |entry: &Node| ["type", "enabled"].iter().any(|key| entry.get(key).is_some_and(|value| !value.is_object()));
-    let is_section =
-        |name: &str, entry: &Node| matches!(name, "servers" | "timeout") && entry.is_object() && !is_server(entry);
+    let timeouts = v2::shape(&["mcp", "timeout"]);
+    let is_timeouts = |entry: &Node| {
+        timeouts.fits(entry) && (entry.is_empty() || entry.members().any(|(key, _)| timeouts.listed(key).is_some()))
+    };
+    let is_section = |name: &str, entry: &Node| {
+        entry.is_object() && !is_server(entry) && (name == "servers" || (name == "timeout" && is_timeouts(entry)))
+    };
     for (name, entry) in written.members().filter(|(name, entry)| !is_section(name, entry)) {
         let snake_case = entry.members_of("oauth").any(|(key, _)| key.contains('_'));
         let is_native = snake_case
@@ -153,8 +164,7 @@ fn lower_mcp(config: &mut Node, decoder: &mut Decoder) {
     for (name, section) in written.members().filter(|(name, entry)| is_section(name, entry)) {
         config.remove_at(&["mcp", name]);
         if name == "timeout" {
-            let timeout =
-                decoder.take(v2::shape(&["mcp", name]), section).and_then(|timeout| uniform(&timeout, decoder));
+            let timeout = decoder.take(timeouts, section).and_then(|timeout| uniform(&timeout, decoder));
             place(config, &["experimental", "mcp_timeout"], timeout, decoder);
         }
     }

@@ -35,8 +35,11 @@ pub(super) fn merge(loader: &mut Loader) {
         }
     }
     // opencode fills these in by itself, so they say nothing about the setup.
-    for key in ["agent", "mode", "command", "plugin", "$schema"] {
-        if config.get(key).is_some_and(|value| value.as_str().map_or(value.is_empty(), |text| text == SCHEMA_URL)) {
+    for key in ["agent", "mode", "command", "plugin", "username", "$schema"] {
+        if config
+            .get(key)
+            .is_some_and(|value| value.as_str().map_or(value.is_empty(), |text| ["", SCHEMA_URL].contains(&text)))
+        {
             config.remove(key);
         }
     }
@@ -65,6 +68,9 @@ fn layers_merged(setup: &Setup) -> Node {
             plugins.extend(list.items().iter().map(|entry| with_file_url(setup, entry)));
         }
         config.merge(info);
+        for table in ["reference", "references"] {
+            info.members_of(table).for_each(|(name, whole)| config.set_at(&[table, name], whole.clone()));
+        }
     }
     instructions.into_iter().for_each(|list| config.set("instructions", list));
     plugins

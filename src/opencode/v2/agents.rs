@@ -18,7 +18,7 @@ pub fn has_native_key(keys: &Node) -> bool {
 pub(super) fn normalise(file: &mut Normaliser) {
     let (agents, modes) = (file.table("agent", v1::shape), file.table("mode", v1::shape));
     file.add_entries("agents", agents, |entry, decoder| legacy(entry, entry.span, decoder));
-    let small = file.take(&["small_model"], v1::shape);
+    let small = file.take_legacy(&["small_model"]);
     if let Some(model) = legacy_model(small.as_ref(), None, file.decoder)
         && file.info.at(&["agents", "title", "model"]).is_none()
     {
@@ -94,15 +94,22 @@ pub fn definition(kind: FileKind, keys: &Node, body: Node, decoder: &mut Decoder
     let native = shape(&["agents", "*"]);
     let is_foreign = |key: &str| key != "variant" && native.listed(key).is_none();
     let marker = MARKERS.into_iter().find(|marker| keys.get(marker).is_some());
+    // The body takes the place of these before anything is validated.
+    entry.remove("prompt");
+    entry.remove("system");
     let mut agent = match marker {
-        None if keys.members().any(|(key, _)| is_foreign(key)) => legacy(keys, Span::of_file(body.span.file), decoder)?,
+        None if keys.members().any(|(key, _)| is_foreign(key)) => {
+            legacy(&entry, Span::of_file(body.span.file), decoder)?
+        }
         _ => {
             let variant = entry.remove("variant");
-            let foreign: Vec<_> =
-                keys.members().filter(|(key, _)| is_foreign(key)).filter_map(|(key, _)| entry.remove(key)).collect();
+            let foreign = || keys.members().filter(|(key, _)| is_foreign(key));
+            for (key, _) in foreign() {
+                entry.remove(key);
+            }
             let entry = without_bad_color(&entry, decoder);
             let mut agent = with_model_in_parts(decoder.take_or(native, &entry, Effect::FileSkipped)?);
-            for value in &foreign {
+            for (_, value) in foreign() {
                 decoder.ignore(Some(value), Cause::BesideNativeKey(marker.unwrap_or_default()));
             }
             if let Some((model, variant)) =

@@ -23,7 +23,7 @@ pub(super) fn combine(setup: &mut Setup) -> Vec<Text> {
                     table.members().for_each(|(name, entry)| config.set_at(&[key, section, name], entry.clone()));
                 }
             }
-            "providers" | "formatter" | "lsp" | "compaction" | "media" | "experimental" => {
+            "providers" | "formatter" | "lsp" | "compaction" | "media" => {
                 config.merge(&value.table([(key, Some(value.clone()))]))
             }
             _ => config.set(key, value.clone()),

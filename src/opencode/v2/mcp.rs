@@ -39,10 +39,7 @@ pub(super) fn normalise(file: &mut Normaliser) {
             ))
         });
     let parts = [("timeout", timeout), ("servers", mcp.info.get("servers").cloned())];
-    let kept = written
-        .table(parts.map(|(key, part)| {
-            (key, part.filter(|part| !part.is_empty() || section(key).is_some_and(Node::is_empty)))
-        }));
+    let kept = written.table(parts.map(|(key, part)| (key, part.filter(|part| !part.is_empty()))));
     if !kept.is_empty() || written.is_empty() {
         file.info.set("mcp", kept);
     }

@@ -88,7 +88,10 @@ fn with_current_provider(mut model: Node) -> Node {
 pub(super) fn legacy_model(written: Option<&Node>, variant: Option<&Node>, decoder: &mut Decoder) -> Option<Node> {
     let mut joined = written.and_then(model).filter(|model| model.get("variant").is_none()).map(with_current_provider);
     match (&mut joined, written) {
-        (Some(model), _) => variant.into_iter().for_each(|variant| model.set("variant", variant.clone())),
+        (Some(model), _) => match variant.filter(|variant| shape(&["model", "variant"]).fits(variant)) {
+            Some(variant) => model.set("variant", variant.clone()),
+            None => decoder.ignore(variant, Cause::Unsupported),
+        },
         (None, Some(written)) if decoder.source.is_not_checked(written.span) => return Some(written.clone()),
         (None, Some(written)) => {
             let has_variant = written.as_str().is_some_and(|text| text.contains('/'));
@@ -145,9 +148,14 @@ pub(super) fn rules(permission: &Node, mut bad: impl FnMut(&Node, Shape)) -> Vec
 
 impl Normaliser<'_, '_> {
     /// Takes a key out, and keeps its value if it fits.
-    pub fn take(&mut self, path: &[&str], shape: fn(&[&str]) -> Shape) -> Option<Node> {
+    pub fn take(&mut self, path: &[&str], shape: Shape) -> Option<Node> {
         let value = self.rest.remove_at(path)?;
-        self.decoder.take(shape(path), &value)
+        self.decoder.take(shape, &value)
+    }
+
+    /// The same for a key of 1.x.
+    pub fn take_legacy(&mut self, path: &[&str]) -> Option<Node> {
+        self.take(path, v1::shape(path))
     }
 
     /// Takes a table out.
@@ -206,17 +214,17 @@ impl Normaliser<'_, '_> {
     /// Single 1.x values at their 2.x paths. They count only where the 2.x spelling is absent.
     fn legacy_values(&mut self) -> Vec<(Path, Node)> {
         let mut values: Vec<(Path, Node)> =
-            MOVED.iter().filter_map(|&(from, to)| Some((to, self.take(from, v1::shape)?))).collect();
-        if let Some(update) = self.take(&["autoupdate"], v1::shape) {
+            MOVED.iter().filter_map(|&(from, to)| Some((to, self.take(from, shape(to))?))).collect();
+        if let Some(update) = self.take_legacy(&["autoupdate"]) {
             values.push((
                 &["update"],
                 update.as_bool().map_or(update.clone(), |on| update.with(if on { "auto" } else { "disable" })),
             ));
         }
-        if let Some(share) = self.take(&["autoshare"], v1::shape).filter(|share| share.as_bool() == Some(true)) {
+        if let Some(share) = self.take_legacy(&["autoshare"]).filter(|share| share.as_bool() == Some(true)) {
             values.push((&["share"], share.with("auto")));
         }
-        if let Some(timeout) = self.take(&["experimental", "mcp_timeout"], v1::shape) {
+        if let Some(timeout) = self.take_legacy(&["experimental", "mcp_timeout"]) {
             values.extend([
                 (&["mcp", "timeout", "catalog"] as Path, timeout.clone()),
                 (&["mcp", "timeout", "execution"], timeout),
@@ -269,9 +277,13 @@ impl Normaliser<'_, '_> {
         let each = |list: &Node, effect: &str| {
             list.items().iter().map(|id| policy(id, id.as_str().unwrap_or_default(), effect)).collect::<Vec<_>>()
         };
+        // An empty list allows no provider, but one whose entries are all invalid counts as absent.
+        let allows_none = self.rest.get("enabled_providers").is_some_and(Node::is_empty);
         let [enabled, disabled] =
             ["enabled_providers", "disabled_providers"].map(|key| self.list(&[key], v1::shape(&[key])));
-        let enabled = enabled.map(|list| list.with([vec![policy(&list, "*", "deny")], each(&list, "allow")].concat()));
+        let enabled = enabled
+            .filter(|list| allows_none || !list.is_empty())
+            .map(|list| list.with([vec![policy(&list, "*", "deny")], each(&list, "allow")].concat()));
         let disabled = disabled.map(|list| list.with(each(&list, "deny"))).filter(|list| !list.is_empty());
         let own = [&["experimental", "policies"][..], &["policies"]].map(|path| {
             let list = self.rest.at(path).is_some().then(|| self.list(path, shape(path)))??;
@@ -285,9 +297,11 @@ impl Normaliser<'_, '_> {
         self.concatenate("instructions", [instructions]);
 
         let skills = match self.rest.get("skills").map(Node::is_object) {
-            Some(true) => self
-                .take(&["skills"], v1::shape)
-                .map(|table| table.with([table.items_of("paths"), table.items_of("urls")].concat())),
+            Some(true) => {
+                let lists = ["paths", "urls"].map(|key| self.list(&["skills", key], v1::shape(&["skills", key])));
+                let items: Vec<_> = lists.iter().flatten().flat_map(Node::items).cloned().collect();
+                self.take_legacy(&["skills"]).map(|table| table.with(items))
+            }
             Some(false) => self.list(&["skills"], shape(&["skills"])),
             None => None,
         };
@@ -305,11 +319,8 @@ impl Normaliser<'_, '_> {
         let native = self.rest.get("plugins").is_some().then(|| self.list(&["plugins"], shape(&["plugins"]))).flatten();
         self.concatenate("plugins", [legacy, native]);
 
-        if let Some(watcher) =
-            self.rest.get("watcher").filter(|watcher| watcher.get("ignore").is_some_and(Node::is_array)).cloned()
-        {
-            let ignore = self.list(&["watcher", "ignore"], shape(&["watcher", "ignore"]));
-            self.rest.set_at(&["watcher", "ignore"], ignore.unwrap_or(watcher));
+        if let Some(ignore) = self.list(&["watcher", "ignore"], v1::shape(&["watcher", "ignore"])) {
+            self.rest.set_at(&["watcher", "ignore"], ignore);
         }
     }
 
@@ -324,13 +335,27 @@ impl Normaliser<'_, '_> {
                 Some(table)
                     if value.is_object() && matches!(key, "compaction" | "experimental" | "formatter" | "lsp") =>
                 {
-                    let kept = value.table(value.members().map(|(name, field)| (name, self.field(table, name, field))));
-                    Some(kept).filter(|kept| !kept.is_empty() || root.get(key).is_some_and(Node::is_empty))
+                    (self.fields(key, table, value))
+                        .filter(|kept| !kept.is_empty() || root.get(key).is_some_and(Node::is_empty))
                 }
-                Some(shape) => self.decoder.take(shape, value),
+                Some(shape) => self.decoder.take(shape, value).and_then(|kept| self.with_durations(key, kept)),
             };
-            kept.and_then(|kept| self.with_durations(key, kept)).into_iter().for_each(|kept| self.info.set(key, kept));
+            kept.into_iter().for_each(|kept| self.info.set(key, kept));
         }
+    }
+
+    /// A table that loses only those of its fields that do not fit.
+    fn fields(&mut self, key: &str, table: Shape, written: &Node) -> Option<Node> {
+        let fields = written.members().map(|(name, field)| {
+            let field = self.field(table, name, field);
+            match (key, name) {
+                ("compaction", "keep") => (name, field.filter(|keep| !keep.is_empty())),
+                ("experimental", "image_generate") => (name, field.map(with_model_in_parts)),
+                _ => (name, field),
+            }
+        });
+        let kept = written.table(fields);
+        self.with_durations(key, kept)
     }
 
     pub fn field(&mut self, table: Shape, name: &str, field: &Node) -> Option<Node> {

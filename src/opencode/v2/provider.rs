@@ -35,10 +35,9 @@ pub(super) fn current_id(id: &str) -> &str {
 
 pub(super) fn normalise(file: &mut Normaliser) {
     let legacy = file.table("provider", v1::shape).map(|table| {
-        table.table(table.members().map(|(id, entry)| {
-            let superseded = current_id(id) != id && table.get(current_id(id)).is_some();
-            (current_id(id), (!superseded).then(|| provider(id, entry, file.decoder)).flatten())
-        }))
+        let valid = table.table(table.members().map(|(id, entry)| (id, provider(id, entry, file.decoder))));
+        let superseded = |id: &str| current_id(id) != id && valid.get(current_id(id)).is_some();
+        valid.table(valid.members().map(|(id, entry)| (current_id(id), (!superseded(id)).then(|| entry.clone()))))
     });
     file.add_entries("providers", legacy, |entry, _| Some(entry.clone()));
     let native = file.table("providers", shape);
@@ -78,7 +77,12 @@ fn insist_on_settings(settings: Option<&Node>, path: &[&str], decoder: &mut Deco
 }
 
 fn provider(id: &str, entry: &Node, decoder: &mut Decoder) -> Option<Node> {
-    let entry = decoder.take(v1::shape(&["provider", id]), entry).filter(|entry| has_valid_options(entry, decoder))?;
+    // 2.x does not know this key, so no value of it is invalid.
+    let mut known = entry.clone();
+    for (key, _) in entry.members_of("models").filter(|(_, model)| model.get("reasoning_options").is_some()) {
+        decoder.ignore(known.remove_at(&["models", key, "reasoning_options"]).as_ref(), Cause::Unsupported);
+    }
+    let entry = decoder.take(v1::shape(&["provider", id]), &known).filter(|entry| has_valid_options(entry, decoder))?;
     for key in ["id", "whitelist", "blacklist"] {
         decoder.ignore(entry.get(key), Cause::Unsupported);
     }
@@ -153,8 +157,7 @@ fn cost(written: &Node, tier: Option<Node>) -> Node {
 
 fn model(entry: &Node, npm: Option<&Node>, handed_down: Option<&Node>, decoder: &mut Decoder) -> Node {
     let deprecated = entry.get("status").filter(|status| status.as_str() == Some("deprecated"));
-    let lost = ["release_date", "attachment", "reasoning", "temperature", "experimental", "reasoning_options"]
-        .map(|key| entry.get(key));
+    let lost = ["release_date", "attachment", "reasoning", "temperature", "experimental"].map(|key| entry.get(key));
     let plain_switch = entry.get("interleaved").filter(|interleaved| interleaved.as_bool().is_some());
     for setting in lost.into_iter().chain([entry.get("status").filter(|_| deprecated.is_none()), plain_switch]) {
         decoder.ignore(setting, Cause::Unsupported);
@@ -175,15 +178,16 @@ fn model(entry: &Node, npm: Option<&Node>, handed_down: Option<&Node>, decoder: 
         .map(|interleaved| interleaved.get("field").unwrap_or(interleaved))
         .filter(|field| field.as_str().is_some());
     let made = |origin: &Node, json| Node::from_json(&json, origin.span);
-    let capabilities = entry.get("tool_call").or(entry.get("modalities")).map(|origin| {
-        let modality =
-            |key, usual| Some(entry.at(&["modalities", key]).cloned().unwrap_or_else(|| made(origin, usual)));
-        origin.table([
-            ("tools", Some(entry.get("tool_call").cloned().unwrap_or_else(|| origin.with(true)))),
-            ("input", modality("input", serde_json::json!(["text", "image"]))),
-            ("output", modality("output", serde_json::json!(["text"]))),
-        ])
-    });
+    let capabilities =
+        entry.get("tool_call").or(entry.get("modalities").filter(|kinds| !kinds.is_empty())).map(|origin| {
+            let modality =
+                |key, usual| Some(entry.at(&["modalities", key]).cloned().unwrap_or_else(|| made(origin, usual)));
+            origin.table([
+                ("tools", Some(entry.get("tool_call").cloned().unwrap_or_else(|| origin.with(true)))),
+                ("input", modality("input", serde_json::json!(["text", "image"]))),
+                ("output", modality("output", serde_json::json!(["text"]))),
+            ])
+        });
     let variants = entry.get("variants").map(|variants| {
         let items = variants.members().map(|(id, options)| {
             options.table([("id", Some(Node::new(id, options.key)))].into_iter().chain(split(options, compatible)))
