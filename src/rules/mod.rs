@@ -31,6 +31,7 @@ pub fn lints() -> impl Iterator<Item = &'static Lint> {
         live::install::LINTS,
         config::files::LINTS,
         config::syntax::LINTS,
+        config::front_matter::LINTS,
         config::values::LINTS,
         config::keys::LINTS,
         config::foreign::LINTS,

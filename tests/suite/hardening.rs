@@ -190,6 +190,29 @@ fn a_mistake_that_an_editor_does_not_show_is_named() {
 }
 
 #[test]
+fn tabs_in_front_matter_are_named_once_and_mended() {
+    let clean = "---\ndescription: Reviews\npermission:\n  edit: deny\n  bash:\n    \"rm *\": deny\n---\n\tText\n";
+    let wide = clean.replace("  ", "    ");
+    let list = "---\ndescription: Reviews\npermissions:\n  - {action: edit, resource: x, effect: deny}\n  - {action: read, resource: x, effect: deny}\n---\n";
+    let slips = [
+        (clean.replace("  ", "\t"), clean, 1),
+        (clean.replace("  ", "\t"), clean, 2),
+        (clean.replace("  bash", "\tbash"), clean, 1),
+        (wide.replace("    bash", "\tbash"), &wide, 1),
+        (list.replace("  ", "\t"), list, 2),
+    ];
+    for (text, mended, version) in slips {
+        let (bench, check) = (Bench::new(), format!("check --offline --opencode {version}"));
+        let ran = bench.write(AGENT, &text).run(&format!("{check} --format short"));
+        assert_eq!(ran.exits(1).says("indented with a tab").out.matches("error[").count(), 1, "{text}");
+        bench.run(&format!("{check} --fix --unsafe-fixes")).exits(0);
+        assert_eq!(bench.read(AGENT), mended);
+    }
+    let in_a_text = "---\ndescription: |\n  Reviews\n  \tcode\nmode: helper\n---\n";
+    Bench::new().write(AGENT, in_a_text).run("check --offline").exits(1).says("`mode` must be");
+}
+
+#[test]
 fn project_mode_follows_no_symlink_out_of_the_repository() {
     let bench = Bench::new();
     bench.write("~/private/opencode.json", "a private line").write("shared/a.md", "---\nmode: boss\n---\n");

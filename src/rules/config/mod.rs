@@ -2,6 +2,7 @@
 
 pub mod files;
 pub mod foreign;
+pub mod front_matter;
 pub mod keys;
 pub mod references;
 pub mod syntax;
@@ -88,7 +89,16 @@ pub fn check(setup: &Setup, found: &mut Vec<Finding>) {
     let mut covered: HashSet<Span> = HashSet::default();
     // The same unsupported key in many entries of a file is one finding.
     let mut alike: HashMap<_, usize> = HashMap::default();
+    // Tabs in front matter speak for every problem of their file.
+    let mut tabbed = HashMap::default();
     for problem in &setup.problems {
+        let has_tabs = tabbed.entry(problem.span.file).or_insert_with(|| {
+            let finding = front_matter::tabs(setup, problem);
+            finding.map(|finding| found.push(finding.first(problem.effect == Effect::Fatal))).is_some()
+        });
+        if *has_tabs {
+            continue;
+        }
         let site = Site::of(setup, problem);
         if site.as_ref().is_some_and(|site| site.way.iter().any(|(_, node)| covered.contains(&node.span))) {
             continue;
@@ -117,6 +127,6 @@ pub fn check(setup: &Setup, found: &mut Vec<Finding>) {
         let loses_config = problem.effect == Effect::FileSkipped && setup.kind(problem.span.file) == FileKind::Config;
         found.push(finding.first(problem.effect == Effect::Fatal || loses_config));
     }
-    syntax::keyless(setup, found);
+    front_matter::keyless(setup, found);
     versions::deprecated(setup, found);
 }

@@ -1,12 +1,13 @@
 //! Files whose text opencode cannot read.
 
 use super::effect;
+use super::front_matter::{self, FRONT_MATTER};
 use crate::host::Os;
-use crate::opencode::{Cause, Effect, FileKind, Problem, Setup};
+use crate::opencode::{Cause, Effect, Problem, Setup};
 use crate::rules::finding::lints;
 use crate::rules::{Finding, Step};
 use crate::source::repair::{Diagnosis, Fault, Slip};
-use crate::source::{Node, Span, Splice, front_matter, json, substitute};
+use crate::source::{Node, Span, Splice, substitute};
 use crate::words;
 
 lints! {
@@ -19,9 +20,6 @@ lints! {
         "It is a folder, a pipe or a device, closed to this user, larger than 16 MiB, or nested more than 128 levels deep.";
     DUPLICATE_KEY = "duplicate-key" in Config: "A table has the same key twice",
         "The later value replaces the earlier one whole, so a second `permission` block removes every rule of the first.";
-    FRONT_MATTER = "front-matter" in Agents: "The YAML at the top of an agent, command or skill cannot be read",
-        "2.x drops the file. 1.x drops it too, or loads it with no settings at all, so that an agent loses its \
-         permission rules. The usual causes are an unquoted `*` or `@`, a repeated key and a missing space after a colon.";
 }
 
 pub fn finding(setup: &Setup, problem: &Problem) -> Option<Finding> {
@@ -74,7 +72,7 @@ pub fn finding(setup: &Setup, problem: &Problem) -> Option<Finding> {
             .error(span, "this file is not checked: it is nested more than 128 levels deep")
             .help("Flatten it."),
         Cause::RepeatedKey { lost } => repeated(setup, span, lost)?,
-        Cause::FrontMatter { message } => front_matter(setup, problem, message),
+        Cause::FrontMatter { message } => front_matter::unreadable(setup, problem, message),
         Cause::Script => FRONT_MATTER
             .warning(span, "opencode runs this front matter as JavaScript, so its settings are not checked")
             .help("Write it as YAML, after a plain `---`."),
@@ -220,82 +218,4 @@ fn repeated(setup: &Setup, kept: Span, lost: &Node) -> Option<Finding> {
         .fix(fix.into_iter().flatten())
     };
     Some(finding)
-}
-
-fn invisible(setup: &Setup, span: Span, matter: std::ops::Range<usize>, effect: &str) -> Option<Finding> {
-    let (why, mend) = crate::source::tokens::invisible_slip(&setup.sources[span.file].text, matter)?;
-    let finding = FRONT_MATTER.error(span, format!("{effect}: {why}")).help("Use ordinary spaces and line ends.");
-    Some(finding.fix([Step::Splices(span.file, mend)]))
-}
-
-/// Front matter in which no colon is followed by a space is valid YAML: one long text, without any key.
-pub fn keyless(setup: &Setup, found: &mut Vec<Finding>) {
-    const EFFECT: &str = "opencode ignores every setting in this file";
-    for (_, source) in
-        setup.sources.iter().filter(|(file, source)| source.is_markdown() && setup.kind(*file) != FileKind::Skill)
-    {
-        let text = source.tree.as_ref().filter(|keys| keys.is_empty() && setup.sources.text(keys.span).contains(':'));
-        found.extend(text.map(|text| {
-            let plain = || {
-                FRONT_MATTER
-                    .error(text.span, format!("{EFFECT}: its front matter has no keys"))
-                    .help("Put a space after each colon.")
-            };
-            invisible(setup, text.span, text.span.range(), EFFECT).unwrap_or_else(plain)
-        }));
-    }
-}
-
-fn front_matter(setup: &Setup, problem: &Problem, message: &str) -> Finding {
-    let (span, effect) = (problem.span, effect(setup, problem));
-    let line = setup.sources.text(span);
-    let text = &setup.sources[span.file].text;
-    let matter = front_matter::split(text).map_or(0..0, |parts| parts.matter);
-    if let Some(finding) = invisible(setup, span, matter.clone(), &effect) {
-        return finding;
-    }
-    let mut start = matter.start;
-    let mut splices = Vec::new();
-    for line in text[matter].split_inclusive('\n') {
-        splices.extend(
-            quoting(line.trim_end())
-                .map(|splice| Splice::new(start + splice.range.start..start + splice.range.end, splice.text)),
-        );
-        start += line.len();
-    }
-    let (why, help) = match quoting(line) {
-        Some(splice) => ("this line needs quotes", format!("Write `{}`.", crate::source::spliced(line, vec![splice]))),
-        None if message == "a repeated key" => ("this key is written twice", "Remove one of the two.".to_owned()),
-        None if front_matter::split(text).is_some_and(|parts| !parts.closed) => {
-            ("the front matter is never closed", "End it with a line of `---`.".to_owned())
-        }
-        None => (
-            "its front matter is not valid YAML",
-            format!(
-                "Correct this line or the one before it ({message}). Put a space after each colon, and quote values with special characters."
-            ),
-        ),
-    };
-    FRONT_MATTER
-        .error(span, format!("{effect}: {why}"))
-        .help(help)
-        .fix((!splices.is_empty()).then_some(Step::Splices(span.file, splices)))
-}
-
-/// Quotes for a key or value that YAML would read as something other than text.
-fn quoting(line: &str) -> Option<Splice> {
-    let indent = line.len() - line.trim_start().len();
-    let (key, value) = line[indent..].split_once(": ").filter(|(key, _)| !key.starts_with(['#', '-', '"', '\'']))?;
-    let value = value.trim_start();
-    let is_bracketed = |text: &str| text.starts_with('[') && (!text.ends_with(']') || text.contains("] ["));
-    if key.starts_with(['*', '@', '`']) {
-        Some(Splice::new(indent..indent + key.len(), json::quoted(key)))
-    } else if value.starts_with(['*', '@', '`'])
-        || (is_bracketed(value) && value.contains(']'))
-        || (value.contains(": ") && !value.starts_with(['"', '\'', '{', '[']))
-    {
-        Some(Splice::new(line.len() - value.len()..line.len(), json::quoted(value)))
-    } else {
-        None
-    }
 }
