@@ -131,6 +131,14 @@ fn one_fix_uncovers_the_next() {
 }
 
 #[test]
+fn quotes_are_not_added_inside_a_block_of_text() {
+    let (file, bench) = (".opencode/agents/a.md", Bench::new());
+    let text = "---\ndescription: |\n  Example: run: it\n\n  Files: *.py\npermission:\n  *: deny\n---\n";
+    bench.write(file, text).run("check --offline --fix --unsafe-fixes").exits(0);
+    assert_eq!(bench.read(file), text.replace("  *:", "  \"*\":"));
+}
+
+#[test]
 fn a_rename_never_replaces_a_file() {
     let skill = |name: &str| format!("---\nname: {name}\ndescription: Use when asked\n---\n{name}");
     let bench = Bench::new();

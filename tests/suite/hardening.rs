@@ -190,6 +190,24 @@ fn a_mistake_that_an_editor_does_not_show_is_named() {
 }
 
 #[test]
+fn usual_slips_in_front_matter_are_told_in_plain_words() {
+    let slips = [
+        ("\"Reads C:\\Users\"", "write each backslash twice"),
+        ("\"Deep\" reviews", "text follows the closing quote"),
+        ("Reviews\n  when: asked", "indented as part of the value above"),
+        ("- reviews", "description: \"- reviews\""),
+        ("!important", "description: \"!important\""),
+    ];
+    for (value, words) in slips {
+        Bench::new()
+            .write(AGENT, format!("---\ndescription: {value}\n---\n"))
+            .run("check --offline")
+            .exits(1)
+            .says(words);
+    }
+}
+
+#[test]
 fn tabs_in_front_matter_are_named_once_and_mended() {
     let clean = "---\ndescription: Reviews\npermission:\n  edit: deny\n  bash:\n    \"rm *\": deny\n---\n\tText\n";
     let wide = clean.replace("  ", "    ");

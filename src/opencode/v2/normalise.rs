@@ -338,6 +338,7 @@ impl Normaliser<'_, '_> {
                     (self.fields(key, table, value))
                         .filter(|kept| !kept.is_empty() || root.get(key).is_some_and(Node::is_empty))
                 }
+                Some(shape) if key == "worktree" => self.decoder.take(shape, &with_trimmed_directory(value)),
                 Some(shape) => self.decoder.take(shape, value).and_then(|kept| self.with_durations(key, kept)),
             };
             kept.into_iter().for_each(|kept| self.info.set(key, kept));
@@ -390,6 +391,17 @@ impl Normaliser<'_, '_> {
         }
         Some(value)
     }
+}
+
+/// A worktree's `directory` is trimmed, and a blank one counts as missing.
+fn with_trimmed_directory(worktree: &Node) -> Node {
+    let mut trimmed = worktree.clone();
+    match worktree.get("directory").and_then(|directory| Some((directory, directory.as_str()?.trim()))) {
+        Some((_, "")) => drop(trimmed.remove("directory")),
+        Some((directory, text)) => trimmed.set("directory", directory.with(text)),
+        None => {}
+    }
+    trimmed
 }
 
 fn milliseconds(duration: &str) -> Option<f64> {

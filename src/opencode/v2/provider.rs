@@ -49,6 +49,11 @@ fn package(npm: &Node) -> Node {
     if name.starts_with("@opencode/ai/") { npm.clone() } else { npm.with(format!("aisdk:{name}").as_str()) }
 }
 
+/// An empty address or package, as an unset `{env:}` gives, counts as absent.
+fn given(text: Option<&Node>) -> Option<&Node> {
+    text.filter(|text| text.as_str() != Some(""))
+}
+
 fn filled(table: Node) -> Option<Node> {
     Some(table).filter(|table| !table.is_empty())
 }
@@ -88,13 +93,13 @@ fn provider(id: &str, entry: &Node, decoder: &mut Decoder) -> Option<Node> {
     }
     let mut settings = entry.get("options").cloned();
     let [headers, body, cache_key] = ["headers", "body", "setCacheKey"].map(|key| settings.as_mut()?.remove(key));
-    if let Some(api) = entry.get("api") {
+    if let Some(api) = given(entry.get("api")) {
         let settings = settings.get_or_insert_with(|| api.with(Object::default()));
         let address = decoder.prefer(Some(api.clone()), settings.get("baseURL").cloned());
         address.into_iter().for_each(|address| settings.set("baseURL", address));
     }
     insist_on_settings(settings.as_ref(), &["providers", id, "settings"], decoder);
-    let mut npm = entry.get("npm").cloned();
+    let mut npm = given(entry.get("npm")).cloned();
     let handed_down =
         (id == VERTEX_ANTHROPIC).then(|| npm.take().unwrap_or_else(|| entry.with("@ai-sdk/google-vertex/anthropic")));
     let models = entry.get("models").map(|models| {
@@ -162,13 +167,13 @@ fn model(entry: &Node, npm: Option<&Node>, handed_down: Option<&Node>, decoder: 
     for setting in lost.into_iter().chain([entry.get("status").filter(|_| deprecated.is_none()), plain_switch]) {
         decoder.ignore(setting, Cause::Unsupported);
     }
-    let own_npm = entry.at(&["provider", "npm"]).or(handed_down);
+    let own_npm = given(entry.at(&["provider", "npm"])).or(handed_down);
     let compatible = own_npm.or(npm).and_then(Node::as_str) == Some(compatible_package(Version::V1));
     let mut options = entry.get("options").cloned();
     let binding = options.as_mut().and_then(block_binding);
     let [(_, mut settings), body] =
         options.as_ref().map_or([("settings", None), ("body", None)], |options| split(options, compatible));
-    if let Some(api) = entry.at(&["provider", "api"]) {
+    if let Some(api) = given(entry.at(&["provider", "api"])) {
         settings.get_or_insert_with(|| api.with(Object::default())).set("baseURL", api.clone());
     }
     insist_on_settings(settings.as_ref(), &["providers", "*", "models", "*", "settings"], decoder);

@@ -1,5 +1,7 @@
 //! Front matter that opencode cannot read, or reads as something else than it seems to say.
 
+use std::ops::Range;
+
 use super::effect;
 use crate::opencode::{FileKind, Problem, Setup};
 use crate::rules::finding::lints;
@@ -45,7 +47,7 @@ pub fn tabs(setup: &Setup, problem: &Problem) -> Option<Finding> {
     Some(finding.help("Indent the front matter with spaces.").fix([Step::Splices(file, splices)]))
 }
 
-fn invisible(setup: &Setup, span: Span, matter: std::ops::Range<usize>, effect: &str) -> Option<Finding> {
+fn invisible(setup: &Setup, span: Span, matter: Range<usize>, effect: &str) -> Option<Finding> {
     let (why, mend) = tokens::invisible_slip(&setup.sources[span.file].text, matter)?;
     let finding = FRONT_MATTER.error(span, format!("{effect}: {why}")).help("Use ordinary spaces and line ends.");
     Some(finding.fix([Step::Splices(span.file, mend)]))
@@ -77,21 +79,26 @@ pub fn unreadable(setup: &Setup, problem: &Problem, message: &str) -> Finding {
     if let Some(finding) = invisible(setup, span, matter.clone(), &effect) {
         return finding;
     }
-    let mut start = matter.start;
-    let mut splices = Vec::new();
-    for line in text[matter].split_inclusive('\n') {
-        splices.extend(
-            quoting(line.trim_end())
-                .map(|splice| Splice::new(start + splice.range.start..start + splice.range.end, splice.text)),
-        );
-        start += line.len();
-    }
+    let splices = all_quoting(text, matter);
     let (why, help) = match quoting(line) {
         Some(splice) => ("this line needs quotes", format!("Write `{}`.", spliced(line, vec![splice]))),
         None if message == "a repeated key" => ("this key is written twice", "Remove one of the two.".to_owned()),
         None if front_matter::split(text).is_some_and(|parts| !parts.closed) => {
             ("the front matter is never closed", "End it with a line of `---`.".to_owned())
         }
+        None if message.contains("escape") || message.contains("hexadecimal") => (
+            "a backslash between double quotes has a special meaning",
+            "Use single quotes, or write each backslash twice.".to_owned(),
+        ),
+        None if message.contains("trailing content") => {
+            ("text follows the closing quote", "Put the whole value in quotes of the other kind.".to_owned())
+        }
+        None if message.contains("mapping values") => (
+            "this line holds a colon, but is indented as part of the value above",
+            "If it starts a new key, indent it like the other keys. If not, write `>-` after the key above, and \
+             all of its text in indented lines below."
+                .to_owned(),
+        ),
         None => (
             "its front matter is not valid YAML",
             format!(
@@ -105,6 +112,23 @@ pub fn unreadable(setup: &Setup, problem: &Problem, message: &str) -> Finding {
         .fix((!splices.is_empty()).then_some(Step::Splices(span.file, splices)))
 }
 
+/// Quotes for each line that needs them. The lines of a `|` or `>` block are text, and stay as they are.
+fn all_quoting(text: &str, matter: Range<usize>) -> Vec<Splice> {
+    let (mut splices, mut next, mut block) = (Vec::new(), matter.start, None);
+    for line in text[matter].split_inclusive('\n') {
+        let (start, depth) = (next, tokens::indentation(text, next).len());
+        next += line.len();
+        let line = line.trim_end();
+        if line.is_empty() || block.is_some_and(|key_depth| depth > key_depth) {
+            continue;
+        }
+        block =
+            line.split_once(": ").is_some_and(|(_, value)| value.trim_start().starts_with(['|', '>'])).then_some(depth);
+        splices.extend(quoting(line).map(|own| Splice::new(start + own.range.start..start + own.range.end, own.text)));
+    }
+    splices
+}
+
 /// Quotes for a key or value that YAML would read as something other than text.
 fn quoting(line: &str) -> Option<Splice> {
     let indent = line.len() - line.trim_start().len();
@@ -113,7 +137,9 @@ fn quoting(line: &str) -> Option<Splice> {
     let is_bracketed = |text: &str| text.starts_with('[') && (!text.ends_with(']') || text.contains("] ["));
     if key.starts_with(['*', '@', '`']) {
         Some(Splice::new(indent..indent + key.len(), json::quoted(key)))
-    } else if value.starts_with(['*', '@', '`'])
+    } else if value.starts_with(['*', '@', '`', '%'])
+        || value.starts_with("- ")
+        || (value.starts_with('!') && !value.starts_with("!!"))
         || (is_bracketed(value) && value.contains(']'))
         || (value.contains(": ") && !value.starts_with(['"', '\'', '{', '[']))
     {
