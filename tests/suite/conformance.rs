@@ -123,7 +123,8 @@ fn show() {
     let misses = score(&["setups", "faults"], |case, bench, version| {
         Vec::from_iter(case.recorded(version).is_object().then(|| (String::new(), compare_setup(case, bench, version))))
     });
-    assert!(misses.keys().eq(KNOWN_MISSES.iter().map(|(label, _)| label)), "{misses:#?}");
+    let known = if std::env::var_os("OCDOCTOR_CASES").is_some() { &[] } else { &KNOWN_MISSES[..] };
+    assert!(misses.keys().eq(known.iter().map(|(label, _)| label)), "{misses:#?}");
 }
 
 #[test]
