@@ -63,6 +63,7 @@ fn inventory<'a>(
         (("agent", agent.name.to_string()), format!("{}{}", agent.mode.word(), with_model(&agent.entry)))
     }));
     all.extend(setup.skills.listed().map(|skill| (("skill", skill.id.to_string()), listed())));
+    all.extend(setup.switched_on_command().map(|name| (("command", name.to_owned()), listed())));
     all.extend(setup.commands().map(|(name, entry)| (("command", name.to_owned()), listed() + &with_model(entry))));
     for server in setup.mcp_servers().filter(|server| server.enabled) {
         let keys = ["environment", "headers"]

@@ -135,11 +135,15 @@ impl Setup {
         self.config.members_of(self.version.names().commands)
     }
 
+    /// The built-in command that exists only with a setting.
+    pub fn switched_on_command(&self) -> Option<&'static str> {
+        (self.config.get("experimental")?.flag_of("schedules")?).then_some("schedule")
+    }
+
     /// The names of all commands, without those that stand for a skill.
     pub fn command_names(&self) -> BTreeSet<&str> {
         let built_in = ["init", "review"].into_iter().chain((self.version == Version::V2).then_some("goal"));
-        let schedules = self.config.get("experimental").and_then(|table| table.flag_of("schedules")) == Some(true);
-        built_in.chain(schedules.then_some("schedule")).chain(self.commands().map(|(name, _)| name)).collect()
+        built_in.chain(self.switched_on_command()).chain(self.commands().map(|(name, _)| name)).collect()
     }
 
     pub fn mcp_servers(&self) -> impl Iterator<Item = McpServer<'_>> {

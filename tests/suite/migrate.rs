@@ -228,3 +228,11 @@ fn a_global_agent_gets_no_rule_that_would_undo_a_later_projects_deny() {
     bench.write("opencode.json", r#"{"permission": {"bash": {"rm *": "deny"}}}"#);
     assert_eq!(bench.decision("--agent roamer rm ../a"), "deny");
 }
+
+#[test]
+fn a_command_that_only_2x_switches_on_is_named() {
+    Bench::new()
+        .write("opencode.json", r#"{"experimental": {"schedules": true}}"#)
+        .run("migrate --dry-run")
+        .says("`schedule`");
+}
