@@ -65,7 +65,8 @@ YAML_TEXTS = [
     *[">\n  Use when\n  asked", "|-\n  Use: when\n\n  asked", "Use when\n  asked", "Use when\n  asked: twice"],
     *["\n  Use when asked", "\n  - one\n  - two", "[one, two]", "[one] two", "{one}", "*Use* it", "&a Use", "!Use it"],
     *["`Use` it", "% of it", "- Use it", "? Use", "Use it:", '"Use" it', '"Use\n  it"', '"Use \\d"', "Use “it” – é"],
-    *["12", "1.0", "0x1F", "1_000", "1e3", "12:30", "2025-01-01", "true", "True", "yes", "~", "null", ".inf", "!!str 12"],
+    *["12", "1.0", "0x1F", "1_000", "1e3", "12:30", "2025-01-01", "true", "True", "yes", "~", "null"],
+    *[".inf", "!!str 12"],
 ]
 
 
