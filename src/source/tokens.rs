@@ -150,6 +150,12 @@ pub fn indentation(text: &str, offset: usize) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
+/// The start and the indentation of each line that follows a line break `within` the text.
+pub fn indentations(text: &str, within: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
+    let starts = text[within.clone()].match_indices('\n').map(move |(at, _)| within.start + at + 1);
+    starts.map(|start| (start, indentation(text, start)))
+}
+
 /// The line ending that a text uses.
 pub fn newline(text: &str) -> &'static str {
     if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }

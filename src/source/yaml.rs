@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use regex_lite::Regex;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
-use super::tokens::{indentation, line_start};
+use super::tokens::{indentation, indentations, line_start};
 use super::{FileId, MAX_DEPTH, Node, Object, Rewrite, Span, Splice, Text, Value};
 
 /// Aliases count in full, so that a few lines cannot stand for gigabytes.
@@ -50,8 +50,7 @@ pub fn parse(mut yaml: Rewrite, file: FileId, offset: usize) -> Result<Node, Yam
 /// For a value of several lines, `line` is where the value starts.
 fn forgive(text: &str, line: Range<usize>, message: &str) -> Option<Splice> {
     let indent = indentation(text, line.start);
-    let later = text[line.start..].match_indices('\n').map(|(at, _)| line.start + at + 1);
-    let mut later = later.map(|start| (start, indentation(text, start)));
+    let mut later = indentations(text, line.start..text.len());
     // A tab is white space there, but no indentation.
     let tabbed = (indent.contains('\t').then_some((line.start, indent)))
         .or_else(|| message.contains("tab").then(|| later.find(|(_, indent)| indent.contains('\t')))?);

@@ -145,8 +145,8 @@ fn lower_mcp(config: &mut Node, decoder: &mut Decoder) {
     let Some(written) = config.get("mcp").cloned() else { return };
     let is_server =
         |entry: &Node| ["type", "enabled"].iter().any(|key| entry.get(key).is_some_and(|value| !value.is_object()));
-    let timeouts = v2::shape(&["mcp", "timeout"]);
     let is_timeouts = |entry: &Node| {
+        let timeouts = v2::shape(&["mcp", "timeout"]);
         timeouts.fits(entry) && (entry.is_empty() || entry.members().any(|(key, _)| timeouts.listed(key).is_some()))
     };
     let is_section = |name: &str, entry: &Node| {
@@ -164,7 +164,8 @@ fn lower_mcp(config: &mut Node, decoder: &mut Decoder) {
     for (name, section) in written.members().filter(|(name, entry)| is_section(name, entry)) {
         config.remove_at(&["mcp", name]);
         if name == "timeout" {
-            let timeout = decoder.take(timeouts, section).and_then(|timeout| uniform(&timeout, decoder));
+            let timeout =
+                decoder.take(v2::shape(&["mcp", name]), section).and_then(|timeout| uniform(&timeout, decoder));
             place(config, &["experimental", "mcp_timeout"], timeout, decoder);
         }
     }

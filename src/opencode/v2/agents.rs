@@ -18,7 +18,7 @@ pub fn has_native_key(keys: &Node) -> bool {
 pub(super) fn normalise(file: &mut Normaliser) {
     let (agents, modes) = (file.table("agent", v1::shape), file.table("mode", v1::shape));
     file.add_entries("agents", agents, |entry, decoder| legacy(entry, entry.span, decoder));
-    let small = file.take_legacy(&["small_model"]);
+    let small = file.take(&["small_model"], v1::shape);
     if let Some(model) = legacy_model(small.as_ref(), None, file.decoder)
         && file.info.at(&["agents", "title", "model"]).is_none()
     {

@@ -148,14 +148,9 @@ pub(super) fn rules(permission: &Node, mut bad: impl FnMut(&Node, Shape)) -> Vec
 
 impl Normaliser<'_, '_> {
     /// Takes a key out, and keeps its value if it fits.
-    pub fn take(&mut self, path: &[&str], shape: Shape) -> Option<Node> {
+    pub fn take(&mut self, path: &[&str], shape: impl FnOnce(&[&str]) -> Shape) -> Option<Node> {
         let value = self.rest.remove_at(path)?;
-        self.decoder.take(shape, &value)
-    }
-
-    /// The same for a key of 1.x.
-    pub fn take_legacy(&mut self, path: &[&str]) -> Option<Node> {
-        self.take(path, v1::shape(path))
+        self.decoder.take(shape(path), &value)
     }
 
     /// Takes a table out.
@@ -214,17 +209,17 @@ impl Normaliser<'_, '_> {
     /// Single 1.x values at their 2.x paths. They count only where the 2.x spelling is absent.
     fn legacy_values(&mut self) -> Vec<(Path, Node)> {
         let mut values: Vec<(Path, Node)> =
-            MOVED.iter().filter_map(|&(from, to)| Some((to, self.take(from, shape(to))?))).collect();
-        if let Some(update) = self.take_legacy(&["autoupdate"]) {
+            MOVED.iter().filter_map(|&(from, to)| Some((to, self.take(from, |_| shape(to))?))).collect();
+        if let Some(update) = self.take(&["autoupdate"], v1::shape) {
             values.push((
                 &["update"],
                 update.as_bool().map_or(update.clone(), |on| update.with(if on { "auto" } else { "disable" })),
             ));
         }
-        if let Some(share) = self.take_legacy(&["autoshare"]).filter(|share| share.as_bool() == Some(true)) {
+        if let Some(share) = self.take(&["autoshare"], v1::shape).filter(|share| share.as_bool() == Some(true)) {
             values.push((&["share"], share.with("auto")));
         }
-        if let Some(timeout) = self.take_legacy(&["experimental", "mcp_timeout"]) {
+        if let Some(timeout) = self.take(&["experimental", "mcp_timeout"], v1::shape) {
             values.extend([
                 (&["mcp", "timeout", "catalog"] as Path, timeout.clone()),
                 (&["mcp", "timeout", "execution"], timeout),
@@ -300,7 +295,7 @@ impl Normaliser<'_, '_> {
             Some(true) => {
                 let lists = ["paths", "urls"].map(|key| self.list(&["skills", key], v1::shape(&["skills", key])));
                 let items: Vec<_> = lists.iter().flatten().flat_map(Node::items).cloned().collect();
-                self.take_legacy(&["skills"]).map(|table| table.with(items))
+                self.take(&["skills"], v1::shape).map(|table| table.with(items))
             }
             Some(false) => self.list(&["skills"], shape(&["skills"])),
             None => None,

@@ -26,11 +26,7 @@ pub fn tabs(setup: &Setup, problem: &Problem) -> Option<Finding> {
     let file = problem.span.file;
     let source = setup.sources.get(file).filter(|source| source.is_markdown())?;
     let (text, matter) = (&source.text, front_matter::split(&source.text)?.matter);
-    let lines = text[matter.clone()].match_indices('\n').map(|(at, _)| matter.start + at + 1);
-    let tabbed: Vec<_> = lines
-        .map(|start| (start, tokens::indentation(text, start)))
-        .filter(|(_, indent)| indent.contains('\t'))
-        .collect();
+    let tabbed: Vec<_> = tokens::indentations(text, matter).filter(|(_, indent)| indent.contains('\t')).collect();
     let &(first, indent) = tabbed.first()?;
     let mend = ["  ", "    "].into_iter().find_map(|spaces| {
         let each = tabbed
