@@ -199,3 +199,12 @@ fn the_docker_launchers_folders() {
     write("options");
     assert!(bench.problems(&options)[0].contains("settings"), "{:?}", bench.problems(&options));
 }
+
+#[test]
+fn a_witness_has_its_options_as_words() {
+    for (pattern, witness) in [("git push*--force*", "`git push --force`"), ("rm *-rf*", "`rm -rf`")] {
+        let bench = Bench::new();
+        bench.write("opencode.json", format!(r#"{{"permission": {{"bash": {{"{pattern}": "deny", "*": "ask"}}}}}}"#));
+        assert_found(&bench.findings("--offline"), "warning[wildcard-last]", &[witness]);
+    }
+}

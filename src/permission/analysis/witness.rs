@@ -44,8 +44,14 @@ pub fn find(subject: Subject, required: &[&Glob], forbidden: &[&Glob]) -> Result
     let [whole, ends, gaps] = fillers(subject);
     let (stem, ends) =
         raw.strip_suffix('*').map_or((raw.as_str(), &[""][..]), |stem| (stem.trim_end_matches('*'), ends));
-    let filled =
-        gaps.iter().flat_map(|gap| ends.iter().map(move |end| stem.replace("**", "*").replace('*', gap) + end));
+    let gapped = stem.replace("**", "*");
+    // An option is a word of its own, so `push*--force` is best shown as `push --force`.
+    let spaced =
+        (subject == Subject::Command && gapped.contains("*-")).then(|| gapped.replace(" *-", " -").replace("*-", " -"));
+    let filled = spaced
+        .iter()
+        .chain([&gapped])
+        .flat_map(|text| gaps.iter().flat_map(move |gap| ends.iter().map(move |end| text.replace('*', gap) + end)));
     // `*.env` is best shown as `.env`, and `.env.*` as `.env.local`.
     let dotfile = (stem.starts_with("*.env") || stem.starts_with(".env"))
         .then(|| stem.replace('*', "") + if stem.ends_with('.') { "local" } else { "" });
